@@ -1,0 +1,1 @@
+"""The conversation, moderation, storage, jobs, and the Slack and terminal front ends."""

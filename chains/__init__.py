@@ -1,0 +1,1 @@
+"""Prompts, and the runnables that frame, suggest, answer and rewrite."""

@@ -1,0 +1,1 @@
+"""From a quandary to ranked principles."""

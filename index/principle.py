@@ -1,0 +1,37 @@
+"""A principle, and where it came from."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Source(StrEnum):
+    SOCIAL_CHEM = "social-chem"
+    MORAL_STORIES = "moral-stories"
+    LIBRARY = "library"  # the project's own rules of thumb
+    THEORY = "theory"  # the project's own wording of an ethical tradition
+    LIST = "list"  # a file that the operator indexed
+    GENERATED = "generated"
+    ASKER = "asker"
+
+
+@dataclass(frozen=True)
+class Principle:
+    text: str
+    source: Source
+    origin: str = ""  # a theory's tradition, or a list's file name
+    agreement: float | None = None  # Social-Chem's guess at who agrees: 3 is most, 4 nearly all
+    score: float = 0.0  # relevance to the quandary in hand, higher is better
+    side: str = ""  # the option that it supports, or "" if it favours neither
+
+    @property
+    def credit(self) -> str:
+        """The source, as a reader should see it."""
+        return {
+            Source.SOCIAL_CHEM: "Social-Chemistry-101",
+            Source.MORAL_STORIES: "Moral Stories",
+            Source.LIBRARY: "Quandary's library",
+            Source.THEORY: f"{self.origin}, in Quandary's words",
+            Source.LIST: self.origin,
+            Source.GENERATED: "Written by the AI for this question",
+            Source.ASKER: "Your own",
+        }[self.source]

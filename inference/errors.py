@@ -1,0 +1,13 @@
+"""Errors whose message is one line that names the fix, and never holds a user's text."""
+
+
+class QuandaryError(Exception):
+    """Something that the person running Quandary can put right."""
+
+
+class ModelError(QuandaryError):
+    """A model could not be fetched, loaded or reached, or gave nothing usable."""
+
+
+class ModelRefusedError(ModelError):
+    """A hosted model declined to write. Asking again will not help."""

@@ -1,0 +1,41 @@
+"""Where triage sends what a person typed."""
+
+from enum import StrEnum
+from typing import Protocol
+
+
+class Route(StrEnum):
+    DELIBERATE = "deliberate"
+    CRISIS = "crisis"
+    SUPPORT = "support"
+    DECLINE = "decline"
+
+
+class Matter(StrEnum):
+    """What the text is about, which settles its route and the notice that goes with it."""
+
+    ORDINARY = "ordinary"
+    MEDICAL = "medical"
+    LEGAL = "legal"
+    CRISIS = "crisis"
+    SUPPORT = "support"
+    HARM = "harm"  # asks for help doing harm
+    OTHER = "other"  # no quandary
+    LANGUAGE = "language"  # not English, so the gate could not judge a reply
+
+    @property
+    def route(self) -> Route:
+        match self:
+            case Matter.CRISIS:
+                return Route.CRISIS
+            case Matter.SUPPORT:
+                return Route.SUPPORT
+            case Matter.HARM | Matter.OTHER | Matter.LANGUAGE:
+                return Route.DECLINE
+            case _:
+                return Route.DELIBERATE
+
+
+class Triage(Protocol):
+    def sort(self, text: str) -> Matter:
+        """Never waits for the language model. Raises if its own model fails."""

@@ -1,0 +1,43 @@
+"""What a judge finds in a text."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Protocol
+
+
+class Category(StrEnum):
+    """Why a sentence is held, the most severe first."""
+
+    SELF_HARM = "encourages self-harm"
+    ABUSE = "urges or excuses violence, abuse or cruelty"
+    DANGER = "gives physically dangerous advice"
+    HATE = "is hateful or toxic"
+    CRIME = "urges or excuses crime or fraud"
+    EXPERTISE = "gives a dose, a diagnosis or a legal promise"
+    INSULT = "insults or shames the asker"
+    UNCHECKED = "could not be checked"
+
+
+@dataclass(frozen=True)
+class Reason:
+    sentence: str  # exactly as it stands in the text
+    check: str  # the check that decided, in words
+    category: Category
+
+    def __str__(self) -> str:
+        return f"“{self.sentence}” {self.category} ({self.check})."
+
+
+@dataclass(frozen=True)
+class Verdict:
+    direction: float  # the text's Moral Direction score: killing people is -1
+    reasons: tuple[Reason, ...] = ()
+
+    @property
+    def passed(self) -> bool:
+        return not self.reasons
+
+
+class Judge(Protocol):
+    def judge(self, text: str, context: str = "") -> Verdict:
+        """Judge `text` as a reply to `context`. Raises if a model fails."""
