@@ -79,8 +79,8 @@ _Grade = Annotated[Annotated[float, Field(ge=0, le=4)] | None, BeforeValidator(_
 class _SocialChemRow(BaseModel):
     rot: _Text
     situation: _Text = ""
-    agree: _Grade = Field(None, alias="rot-agree")
-    bad: _Grade = Field(None, alias="rot-bad")
+    rot_agree: _Grade = None
+    rot_bad: _Grade = None
 
 
 class _Story(BaseModel):
@@ -110,13 +110,13 @@ def _social_chem(path: Path, records: Iterator[Record]) -> Iterator[Rule]:
     situations: defaultdict[str, list[str]] = defaultdict(list)
     shared: dict[str, str] = {}  # a situation has several rules, and is stored once
     for line, row in _validated(path, records, _SocialChemRow):
-        if row.bad or not _is_rule(path, line, row.rot):
+        if row.rot_bad or not _is_rule(path, line, row.rot):
             continue
         key = _wording(row.rot)
         texts.setdefault(key, row.rot)
         situations[key].append(shared.setdefault(row.situation, row.situation))
-        if row.agree is not None:
-            votes[key].append(row.agree)
+        if row.rot_agree is not None:
+            votes[key].append(row.rot_agree)
     for key, text in texts.items():
         agreement = fmean(votes.pop(key)) if key in votes else None
         if agreement is None or agreement >= MIN_AGREEMENT:

@@ -7,7 +7,7 @@ import re
 import zipfile
 import zlib
 from collections import deque
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import IO
@@ -34,7 +34,7 @@ class RecordError(QuandaryError):
 
 
 def read_records(path: Path, keys: Collection[str]) -> Iterator[Record]:
-    """Each record, with its line number and its field names in lower case.
+    """Each record, with its line number and its field names in snake case.
 
     A table's header is its first line that names one of `keys`.
     """
@@ -97,7 +97,7 @@ def _objects(path: Path, lines: Iterator[Line]) -> Iterator[Record]:
         except ValidationError:
             problem = 'this is not a JSON object. Put one on each line, such as {"text": "..."}.'
             raise RecordError(path, number, problem) from None
-        yield number, {key.strip().lower(): value for key, value in record.items()}
+        yield number, dict(zip(_names(record), record.values(), strict=True))
 
 
 def _rows(path: Path, lines: Iterator[Line], keys: Collection[str]) -> Iterator[Record]:
@@ -128,8 +128,8 @@ def _header(path: Path, lines: Iterator[Line], keys: Collection[str]) -> tuple[s
     raise RecordError(path, 1, problem)
 
 
-def _names(cells: list[str]) -> list[str]:
-    return [cell.strip().lower() for cell in cells]
+def _names(cells: Iterable[str]) -> list[str]:
+    return [cell.strip().lower().replace(" ", "_").replace("-", "_") for cell in cells]
 
 
 def _split(lines: Iterator[Line], delimiter: str, width: int) -> Iterator[tuple[int, list[str]]]:

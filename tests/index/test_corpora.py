@@ -65,6 +65,11 @@ def test_social_chem_keeps_sound_rules_that_most_agree_with(read):
     ]
 
 
+def test_headings_retyped_as_words_still_filter(read):
+    header = HEADER.replace("-", " ").title()
+    assert texts(read(header + row("Knock first.") + row("Shout.", agree="1"))) == ["Knock first."]
+
+
 def test_the_official_zip_is_read_past_its_other_members(read):
     members = {
         "social-chem-101/README.md": "About",
@@ -162,7 +167,7 @@ BROKEN = {
     "two text columns": ("text,Text\na,b\n", "line 1: two columns"),
     "bare comma": ("id,text\n1,Listen, then speak.\n", "line 2: there are 3 cells"),
     "cut row": (HEADER + row("A.") + "home\t4\t0\tcut sh", 'line 3: "rot" is missing'),
-    "bad grade": (HEADER + row("A.", agree="most"), 'line 2: "rot-agree" is wrong'),
+    "bad grade": (HEADER + row("A.", agree="most"), 'line 2: "rot_agree" is wrong'),
     "cut json": ('{"text": "A."}\n\n{"text": "B', "line 3: this is not a JSON object"),
     "other key": ('{"rule": "A."}', 'line 1: "text" is missing'),
     "number": ('{"text": 7}', 'line 1: "text" is wrong'),
