@@ -1,0 +1,1 @@
+"""The conversation as a pure state machine: `(case, event) -> (case, effects)`."""

@@ -1,0 +1,255 @@
+"""A case: one quandary, and everything that follows from it.
+
+A case is stored as JSON, so a new field needs a default and an enum's values may not change.
+"""
+
+from dataclasses import dataclass, field, replace
+from enum import StrEnum, auto
+from typing import Self
+
+from chains.counsel import Framing
+from index.principle import Principle
+from moral.gate import Cleared, Held
+from moral.route import Matter
+from moral.verdict import Category
+
+MAX_QUANDARY = 12_000
+MAX_PRINCIPLE = 300
+MAX_CHOSEN = 3
+MAX_OFFERS = 8
+TERMINAL = "terminal"  # the workspace, and the asker, of cases that do not come from Slack
+OPERATOR = f"{TERMINAL}:"  # starts the name of whoever reviews in the terminal
+
+
+class Via(StrEnum):
+    DM = auto()
+    COMMAND = auto()
+    MENTION = auto()
+    TERMINAL = auto()
+
+
+@dataclass(frozen=True)
+class Place:
+    workspace: str
+    via: Via
+    channel: str = ""
+    thread: str = ""
+    outsider: bool = False  # the asker belongs to another organisation
+
+    @property
+    def shared(self) -> bool:
+        return self.via is Via.MENTION
+
+
+class Status(StrEnum):
+    TRIAGING = auto()
+    SUGGESTING = auto()
+    CHOOSING = auto()
+    ADOPTING = auto()
+    ANSWERING = auto()
+    ANSWERED = auto()
+    HELD = auto()
+    WITHDRAWN = auto()
+    REFERRED = auto()
+    DECLINED = auto()
+    CANCELLED = auto()
+
+
+class Remark(StrEnum):
+    """Something that a person is told. The catalogue has a notice of the same name for each."""
+
+    CRISIS = auto()
+    SUPPORT = auto()
+    HARM = auto()
+    OTHER = auto()
+    LANGUAGE = auto()
+    EMPTY = auto()
+    TOO_LONG = auto()
+    OUTSIDER = auto()
+    LIMIT = auto()
+    OUTAGE = auto()
+    MODEL_REFUSED = auto()
+    HOSTED = auto()
+    HELP = auto()
+    PRIVACY = auto()
+    PRINCIPLE_HELD = auto()
+    PRINCIPLE_LENGTH = auto()
+    PRINCIPLE_LATE = auto()
+    NO_MORE = auto()
+    CHOOSE_FEWER = auto()
+    NOT_YOURS = auto()
+    GONE = auto()
+    DELETED = auto()
+    NO_CASES = auto()
+    REPORTED = auto()
+    REPORTED_BEFORE = auto()
+    NO_MODERATORS = auto()
+    NOT_MODERATOR = auto()
+    OWN_CASE = auto()
+    NOT_SHARED = auto()
+    DECIDED = auto()
+    CHANGED = auto()
+    BLANK = auto()
+    EDIT_HELD = auto()
+    REASON_HELD = auto()
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A principle, with the clearances needed to show it."""
+
+    principle: Principle = field(repr=False)
+    text: Cleared
+    credit: Cleared
+    heading: Cleared  # the side and the credit, in words
+    side: Cleared | None = None
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    offer: Offer | None  # None for what the choice turns on
+    text: Cleared
+
+
+@dataclass(frozen=True)
+class Hold:
+    offer: Offer | None
+    held: Held
+    repair: str = field(default="", repr=False)
+
+
+@dataclass(frozen=True)
+class Turn:
+    """One round of a case, shown as one message: a card that becomes an answer."""
+
+    number: int
+    status: Status
+    revision: int = 0  # a button or a job from another revision is stale
+    paused: bool = False  # the status's work waits for the asker to press a button
+    remark: Remark | None = None  # why the turn is paused, referred or declined
+    minutes: int = 0  # until a limit lifts
+    typed: tuple[str, ...] = field(default=(), repr=False)  # the asker's principles, unchecked
+    offers: tuple[Offer, ...] = ()
+    chosen: tuple[int, ...] = ()  # positions in `offers`
+    attempt: int = 0
+    paragraphs: tuple[Paragraph, ...] = ()
+    hold: Hold | None = None
+    helpful: bool | None = None
+
+    @property
+    def approved(self) -> list[Offer]:
+        return [self.offers[position] for position in self.chosen]
+
+    @property
+    def complete(self) -> bool:
+        return bool(self.paragraphs) and self.paragraphs[-1].offer is None
+
+    @property
+    def reply(self) -> list[tuple[Offer | None, str]]:
+        """Every paragraph that was written, the held one included."""
+        shown = [(paragraph.offer, paragraph.text.text) for paragraph in self.paragraphs]
+        return shown + ([(self.hold.offer, self.hold.held.text)] if self.hold else [])
+
+
+class Stage(StrEnum):
+    LOCATING = auto()  # finding out whether the channel is public
+    ASKING = auto()  # for the asker's consent
+    KEPT_PRIVATE = auto()
+    NO_MODERATORS = auto()
+    WAITING = auto()
+    SETTLING = auto()  # a moderator has decided, and their text is at the gate
+    RELEASED = auto()
+    EDITED = auto()
+    REWRITTEN = auto()
+    REJECTED = auto()
+    EXPIRED = auto()
+
+
+QUEUED = (Stage.WAITING, Stage.SETTLING)
+CLOSED = (Stage.RELEASED, Stage.EDITED, Stage.REWRITTEN, Stage.REJECTED, Stage.EXPIRED)
+
+
+class Decision(StrEnum):
+    RELEASE = auto()
+    EDIT = auto()
+    OVERRIDE = auto()  # release an edit that the gate held
+    REWRITE = auto()
+    REJECT = auto()
+
+
+@dataclass(frozen=True)
+class Review:
+    """A held or reported reply on its way to the moderators, or back from them."""
+
+    number: int
+    turn: int
+    category: Category | None  # None for a report
+    stage: Stage
+    revision: int = 0
+    readers: tuple[str, ...] = ()  # the moderators named to the asker; no later one is added
+    queued_at: float | None = None
+    reminded: bool = False
+    moderator: str = ""
+    decision: Decision | None = None
+    draft: tuple[str, ...] = field(default=(), repr=False)  # an edit, or a reason to reject
+    objections: tuple[Held, ...] = ()  # the gate's, to the edit
+    reason: Cleared | None = None
+
+
+@dataclass(frozen=True)
+class Case:
+    id: str
+    asker: str
+    place: Place
+    asked_at: float
+    quandary: str = field(default="", repr=False)
+    revision: int = 0
+    edited_at: float = 0
+    unaware: bool = False  # asked before seeing who can read it
+    warned: bool = False  # and was then asked before it went to a hosted model
+    matter: Matter | None = None
+    framing: Framing | None = field(default=None, repr=False)
+    shown: tuple[str, ...] = field(default=(), repr=False)  # principles not to offer again
+    turns: tuple[Turn, ...] = ()
+    reviews: tuple[Review, ...] = ()
+    exports: int = 0
+
+    @property
+    def deleted(self) -> bool:
+        return not self.turns
+
+    def emptied(self) -> "Case":
+        """Keeps only ids and times, which is enough to ignore a redelivered question."""
+        empty = Case(self.id, self.asker, self.place, self.asked_at, unaware=self.unaware)
+        return replace(empty, revision=self.revision + 1)
+
+    def turn(self, number: int, revision: int) -> Turn | None:
+        return next((t for t in self.turns if (t.number, t.revision) == (number, revision)), None)
+
+    def review(self, number: int) -> Review | None:
+        return next((review for review in self.reviews if review.number == number), None)
+
+    def reviews_of(self, turn: Turn) -> list[Review]:
+        return [review for review in self.reviews if review.turn == turn.number]
+
+    def item(self, review: Review) -> str:
+        """What moderators call a review."""
+        return f"{self.id}-{review.number}"
+
+    def amended(self, turn: Turn) -> Self:
+        """Changes a turn, or adds one, and leaves its buttons and its job valid."""
+        before, after = self.turns[: turn.number], self.turns[turn.number + 1 :]
+        return replace(self, turns=(*before, turn, *after))
+
+    def advanced(self, turn: Turn) -> Self:
+        revision = self.revision + 1
+        return replace(self, revision=revision).amended(replace(turn, revision=revision))
+
+    def noted(self, review: Review) -> Self:
+        """Changes a review, or adds one, and leaves its buttons and its job valid."""
+        reviews = {r.number: r for r in (*self.reviews, review)}
+        return replace(self, reviews=tuple(reviews.values()))
+
+    def reviewed(self, review: Review) -> Self:
+        revision = self.revision + 1
+        return replace(self, revision=revision).noted(replace(review, revision=revision))

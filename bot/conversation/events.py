@@ -1,0 +1,147 @@
+"""What can happen to a case. Slack and the terminal make the same events."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+
+from bot.conversation.case import Decision, Hold, Offer, Paragraph, Place, Remark
+from chains.counsel import Framing
+from moral.gate import Cleared, Held
+from moral.route import Matter
+
+
+@dataclass(frozen=True)
+class Circumstances:
+    """What the rules need to know of the world."""
+
+    now: float
+    moderators: tuple[str, ...]
+    allow_outsiders: bool
+    hosted: bool
+    minutes_to_wait: int  # until the asker's rate limit lifts
+    keep: float  # seconds, like the next two
+    remind_after: float
+    expire_after: float
+
+
+@dataclass(frozen=True, repr=False)
+class Asked:
+    user: str
+    place: Place
+    text: str
+    typed: tuple[str, ...] = ()  # principles given up front, which need no card
+    edited_at: float = 0  # set when the text replaces an earlier one
+
+
+@dataclass(frozen=True)
+class Retracted:
+    """The asker deleted the message that held the question."""
+
+    user: str
+    place: Place
+
+
+@dataclass(frozen=True)
+class Deleted:
+    user: str | None = None  # None: the operator, or a purge
+
+
+@dataclass(frozen=True)
+class Exported:
+    pass
+
+
+@dataclass(frozen=True)
+class TimePassed:
+    pass
+
+
+class Move(StrEnum):
+    APPROVE = auto()
+    OTHERS = auto()
+    OWN = auto()
+    CANCEL = auto()
+    RESUME = auto()
+    AGAIN = auto()
+    HELPFUL = auto()
+    UNHELPFUL = auto()
+    REPORT = auto()
+
+
+@dataclass(frozen=True)
+class TurnEvent:
+    turn: int
+    revision: int
+
+
+@dataclass(frozen=True)
+class Moved(TurnEvent):
+    user: str
+    move: Move
+    ticks: Mapping[int, bool] = field(default_factory=dict)  # a missing position is untouched
+    text: str = field(default="", repr=False)
+    outsider: bool = False
+
+
+@dataclass(frozen=True)
+class Triaged(TurnEvent):
+    matter: Matter
+    typed: tuple[Matter, ...] = ()
+
+
+@dataclass(frozen=True, repr=False)
+class Suggested(TurnEvent):
+    framing: Framing
+    offers: tuple[Offer, ...]
+    preselected: tuple[int, ...]
+
+
+@dataclass(frozen=True, repr=False)
+class Adopted(TurnEvent):
+    framing: Framing | None
+    offers: tuple[Offer, ...]  # none if the gate held any
+
+
+@dataclass(frozen=True)
+class Written(TurnEvent):
+    position: int
+    paragraph: Paragraph | Hold
+
+
+@dataclass(frozen=True)
+class Failed(TurnEvent):
+    remark: Remark
+
+
+@dataclass(frozen=True)
+class ReviewEvent:
+    review: int
+    revision: int
+
+
+@dataclass(frozen=True)
+class Located(ReviewEvent):
+    public: bool
+
+
+@dataclass(frozen=True)
+class Consented(ReviewEvent):
+    user: str
+    agreed: bool
+
+
+@dataclass(frozen=True)
+class Decided(ReviewEvent):
+    user: str
+    decision: Decision
+    draft: tuple[str, ...] = field(default=(), repr=False)
+
+
+@dataclass(frozen=True)
+class Settled(ReviewEvent):
+    """What the gate made of each text in a moderator's decision."""
+
+    texts: tuple[Cleared | Held, ...]
+
+
+Event = Asked | Retracted | Deleted | Exported | TimePassed | TurnEvent | ReviewEvent

@@ -1,0 +1,85 @@
+"""What a person may do with a card or an answer."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from bot.conversation import review
+from bot.conversation.case import MAX_CHOSEN, MAX_OFFERS, Case, Remark, Status, Turn
+from bot.conversation.effects import Act, Charge, Record, Step, Tell
+from bot.conversation.events import Circumstances, Move, Moved
+from bot.conversation.turns import begin, refuse_bystander
+
+
+def allowed(case: Case, turn: Turn) -> list[Move]:
+    """The moves that the rules accept, which are also the buttons to show."""
+    again = [Move.AGAIN] if turn.number == len(case.turns) - 1 else []
+    if turn.remark is Remark.MODEL_REFUSED:
+        return again if turn.status is Status.ANSWERING else []
+    if turn.paused:
+        return [Move.RESUME]
+    match turn.status:
+        case Status.CHOOSING:
+            approve = [Move.APPROVE] if turn.offers else []
+            own = [Move.OWN] if len(turn.offers) < MAX_OFFERS else []
+            return [*approve, Move.OTHERS, *own, Move.CANCEL]
+        case Status.ANSWERED:
+            rate = [Move.HELPFUL, Move.UNHELPFUL] if turn.helpful is None else []
+            return [*rate, *again, Move.REPORT]
+        case Status.HELD | Status.WITHDRAWN:
+            return again
+    return []
+
+
+def apply(case: Case, event: Moved, world: Circumstances) -> Step:
+    if event.user != case.asker:
+        if event.move is not Move.REPORT:
+            return refuse_bystander(case, event.user)
+        if event.outsider and not world.allow_outsiders:
+            return refuse_bystander(case, event.user, Remark.OUTSIDER)
+    turn = case.turn(event.turn, event.revision)
+    if turn is None or event.move not in allowed(case, turn):
+        # A double click needs no reply, but someone who typed should know that it went unread.
+        return Step(case, (Tell(event.user, Remark.PRINCIPLE_LATE),) if event.text else ())
+    return _RULES[event.move](case, turn, event, world)
+
+
+def _ticked(turn: Turn, event: Moved) -> tuple[int, ...]:
+    return tuple(n for n in range(len(turn.offers)) if event.ticks.get(n, n in turn.chosen))
+
+
+def _approve(case: Case, turn: Turn, event: Moved, _: Circumstances) -> Step:
+    chosen = _ticked(turn, event)
+    if not 1 <= len(chosen) <= MAX_CHOSEN:
+        return Step(case, (Tell(event.user, Remark.CHOOSE_FEWER),))
+    return begin(case, replace(turn, status=Status.ANSWERING, chosen=chosen))
+
+
+def _write_own(case: Case, turn: Turn, event: Moved, _: Circumstances) -> Step:
+    turn = replace(turn, chosen=_ticked(turn, event), typed=(event.text,))
+    return begin(case, replace(turn, status=Status.TRIAGING))
+
+
+def _ask_for_more(case: Case, turn: Turn, event: Moved, world: Circumstances) -> Step:
+    if world.minutes_to_wait:
+        return Step(case, (Tell(event.user, Remark.LIMIT, world.minutes_to_wait),))
+    if event.move is Move.AGAIN:
+        turn = Turn(len(case.turns), Status.SUGGESTING)
+    return begin(case, replace(turn, status=Status.SUGGESTING)).also(Charge())
+
+
+def _rate(case: Case, turn: Turn, event: Moved, _: Circumstances) -> Step:
+    rated = replace(turn, helpful=event.move is Move.HELPFUL)
+    return Step(case.amended(rated), (Record(Act(event.move)),))
+
+
+_RULES: dict[Move, Callable[[Case, Turn, Moved, Circumstances], Step]] = {
+    Move.APPROVE: _approve,
+    Move.OWN: _write_own,
+    Move.OTHERS: _ask_for_more,
+    Move.AGAIN: _ask_for_more,
+    Move.CANCEL: lambda case, turn, *_: Step(case.advanced(Turn(turn.number, Status.CANCELLED))),
+    Move.RESUME: lambda case, turn, *_: begin(case, turn),
+    Move.HELPFUL: _rate,
+    Move.UNHELPFUL: _rate,
+    Move.REPORT: lambda case, turn, event, world: review.report(case, turn, event.user, world),
+}
