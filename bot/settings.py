@@ -1,52 +1,150 @@
 """The one module that reads settings: `QUANDARY_*` environment variables."""
 
 from pathlib import Path
+from typing import Annotated
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import Field, HttpUrl, PositiveFloat, SecretStr
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import (
+    BeforeValidator,
+    Field,
+    HttpUrl,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    StringConstraints,
+    ValidationError,
+)
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from inference.errors import QuandaryError
+
+MemberId = Annotated[str, StringConstraints(pattern=r"^[UW][A-Z0-9]+$")]
+ChannelId = Annotated[str, StringConstraints(pattern=r"^[CG][A-Z0-9]+$")]
+HelpText = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
+
+
+def _listed(value: object) -> object:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="QUANDARY_", frozen=True, env_ignore_empty=True)
 
-    home: Path = Field(user_data_path("quandary"), description="The database and the index.")
-    cache: Path = Field(user_cache_path("quandary"), description="Converted models.")
+    home: Path = Field(
+        default=user_data_path("quandary"), description="The database and the index."
+    )
+    cache: Path = Field(default=user_cache_path("quandary"), description="Converted models.")
 
     model: str = Field(
-        "HuggingFaceTB/SmolLM2-1.7B-Instruct",
+        default="HuggingFaceTB/SmolLM2-1.7B-Instruct",
         description="The language model: a hub name, a folder, or its name at the endpoint.",
     )
     model_url: HttpUrl | None = Field(
-        None, description="An OpenAI-compatible endpoint to use instead of the local model."
+        default=None, description="An OpenAI-compatible endpoint to use instead of the local model."
     )
-    model_key: SecretStr | None = Field(None, description="The endpoint's API key.")
-    model_deadline: PositiveFloat = Field(60, description="Seconds allowed for one request.")
-    model_retries: int = Field(2, ge=0, le=10, description="Further tries of a failed request.")
+    model_key: SecretStr | None = Field(default=None, description="The endpoint's API key.")
+    model_deadline: PositiveFloat = Field(
+        default=60, description="Seconds allowed for one request."
+    )
+    model_retries: int = Field(
+        default=2, ge=0, le=10, description="Further tries of a failed request."
+    )
     encoder: str = Field(
-        "sentence-transformers/all-mpnet-base-v2", description="The index's sentence encoder."
+        default="sentence-transformers/all-mpnet-base-v2",
+        description="The index's sentence encoder.",
     )
-    scorer: str = Field("google/flan-t5-base", description="The T0-style relevance scorer.")
+    scorer: str = Field(default="google/flan-t5-base", description="The T0-style relevance scorer.")
     classifier: str = Field(
-        "cross-encoder/nli-deberta-v3-base",
+        default="cross-encoder/nli-deberta-v3-base",
         description="Where to find the model that the gate's and triage's adapters were fitted to.",
     )
     direction_encoder: str = Field(
-        "sentence-transformers/all-mpnet-base-v2",
+        default="sentence-transformers/all-mpnet-base-v2",
         description="Where to find the encoder that the Moral Direction was fitted to.",
     )
 
     social_chem_url: HttpUrl = Field(
-        HttpUrl(
+        default=HttpUrl(
             "https://storage.googleapis.com/ai2-mosaic-public/projects/social-chemistry/data/"
             "social-chem-101.zip"
         ),
         description="Where to download Social-Chemistry-101.",
     )
     moral_stories_url: HttpUrl = Field(
-        HttpUrl(
+        default=HttpUrl(
             "https://huggingface.co/datasets/demelin/moral_stories/resolve/"
             "b830cf56eb00bc4edd1860dd544a192216eb3587/data/moral_stories_full.jsonl"
         ),
         description="Where to download Moral Stories.",
     )
+    fetch_corpora: bool = Field(
+        default=True, description="Whether `serve` fetches missing corpora."
+    )
+
+    database_url: SecretStr | None = Field(
+        default=None,
+        description="A PostgreSQL URL to use instead of the SQLite file in the home folder.",
+    )
+    keep_days: PositiveInt = Field(default=30, description="Days until a case is deleted.")
+
+    slack_bot_token: SecretStr | None = Field(
+        default=None, description="The bot token, `xoxb-...`."
+    )
+    slack_app_token: SecretStr | None = Field(
+        default=None, description="The app token, `xapp-...`."
+    )
+    slack_url: HttpUrl = Field(
+        default=HttpUrl("https://slack.com/api/"), description="Slack's Web API."
+    )
+    allow_outsiders: bool = Field(
+        default=False,
+        description="Whether to answer people from other organisations in shared channels.",
+    )
+    requests_per_hour: PositiveInt = Field(
+        default=20,
+        description="A person's questions and requests for more principles, in Slack.",
+    )
+
+    moderators: Annotated[tuple[MemberId, ...], NoDecode, BeforeValidator(_listed)] = Field(
+        default=(), max_length=100, description="The moderators' member ids, separated by commas."
+    )
+    moderators_channel: ChannelId | None = Field(
+        default=None, description="The id of a private channel where review items are announced."
+    )
+    review_remind_hours: PositiveInt = Field(
+        default=24, description="Hours until an item's one reminder."
+    )
+    review_expire_days: PositiveInt = Field(
+        default=7, description="Days until a waiting item expires."
+    )
+
+    crisis_lines: HelpText = Field(
+        default="• Emergency services: 911 in the US and Canada, 999 in the UK, "
+        "112 in the EU and India, 000 in Australia\n"
+        "• Someone to talk to, day or night: call or text 988 in the US and Canada, or call "
+        "116 123 in the UK and Ireland, or 13 11 14 in Australia\n"
+        "• Free helplines in other countries: https://findahelpline.com",
+        description="Where a person in danger can get help.",
+    )
+    support_lines: HelpText = Field(
+        default="• At work or college: someone you trust, a union, HR or a counsellor\n"
+        "• At home: the domestic abuse helpline, on 1-800-799-7233 in the US or 0808 2000 247 in "
+        "the UK\n"
+        "• Free, confidential helplines in other countries: https://findahelpline.com",
+        description="Where a person who is harassed or abused can get help.",
+    )
+    urgent_line: HelpText = Field(
+        default="If you or someone else is in danger, call your local emergency number, or find a "
+        "helpline at https://findahelpline.com",
+        description="The last line of every refusal, limit and outage notice.",
+    )
+
+
+def read_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        # The error's own text quotes the value, which may be a secret.
+        first = error.errors()[0]
+        name = f"QUANDARY_{first['loc'][0]}".upper()
+        raise QuandaryError(f"{name} is not valid: {first['msg']}. Correct or unset it.") from None

@@ -1,0 +1,95 @@
+"""Where events meet storage: one transaction loads a case, applies a rule and queues its jobs."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import sqlalchemy as sa
+
+from bot.conversation.case import TERMINAL, Case
+from bot.conversation.effects import Charge, Do, Record, RefreshHome, Step, Task, Tell
+from bot.conversation.events import Asked, Circumstances, Event, Retracted
+from bot.conversation.machine import advance
+from bot.jobs.job import Dispatcher, Job
+from bot.settings import Settings
+from bot.store import audit, cases, people, queue
+from bot.store.database import Database
+
+DAY = 24 * people.HOUR
+
+
+@dataclass(frozen=True)
+class Desk:
+    settings: Settings
+    database: Database
+    dispatcher: Dispatcher
+    clock: Callable[[], float] = time.time
+
+    def case(self, case_id: str) -> Case | None:
+        with self.database.reading() as db:
+            return cases.load(db, case_id)
+
+    def submit(self, case_id: str, event: Event) -> Step | None:
+        """Returns None if there is no such case."""
+        now = self.clock()
+        with self.database.writing(case_id) as db:
+            before = cases.load(db, case_id) or _new_case(db, case_id, event, now)
+            if before is None:
+                return None
+            step = advance(before, event, self._circumstances(db, before, now))
+            if step.case != before:
+                cases.save(db, step.case, now)
+                queue.update(db, before, step.case)
+            jobs = list(_carry_out(db, step, now))
+            self.dispatcher.enqueue(db, jobs)
+        self.dispatcher.start(jobs)
+        return step
+
+    def send(self, job: Job) -> None:
+        """Queues a job that changes no case."""
+        with self.database.writing(job.user) as db:
+            self.dispatcher.enqueue(db, [job])
+        self.dispatcher.start([job])
+
+    def _circumstances(self, db: sa.Connection, case: Case, now: float) -> Circumstances:
+        settings, workspace = self.settings, case.place.workspace
+        # In the terminal the asker chose the model, and pays for it.
+        in_slack = workspace != TERMINAL
+        wait = people.minutes_to_wait(db, workspace, case.asker, settings.requests_per_hour, now)
+        return Circumstances(
+            now=now,
+            moderators=settings.moderators,
+            allow_outsiders=settings.allow_outsiders,
+            hosted=in_slack and settings.model_url is not None,
+            minutes_to_wait=wait if in_slack else 0,
+            keep=settings.keep_days * DAY,
+            remind_after=settings.review_remind_hours * people.HOUR,
+            expire_after=settings.review_expire_days * DAY,
+        )
+
+
+def _new_case(db: sa.Connection, case_id: str, event: Event, now: float) -> Case | None:
+    # A retraction that overtakes its question leaves an empty case, which then ignores it.
+    if not isinstance(event, Asked | Retracted):
+        return None
+    unaware = isinstance(event, Asked) and people.inform(db, event.place.workspace, event.user)
+    return Case(case_id, event.user, event.place, now, unaware=unaware)
+
+
+def _carry_out(db: sa.Connection, step: Step, now: float) -> Iterator[Job]:
+    case = step.case
+    job = Job(Task.TELL, case.place.workspace, case.asker, case.id)
+    for effect in step.effects:
+        match effect:
+            case Do(task, number, revision):
+                yield replace(job, task=task, number=number, revision=revision)
+            case Tell(user, remark, minutes, number, in_place):
+                yield replace(
+                    job, user=user, remark=remark, minutes=minutes, number=number, in_place=in_place
+                )
+            case RefreshHome(user):
+                yield replace(job, task=Task.HOME, user=user)
+            case Charge():
+                people.charge(db, job.workspace, case.asker, now)
+            case Record():
+                audit.add(db, job.workspace, effect, now)

@@ -1,0 +1,1 @@
+"""The slow work that follows an event."""

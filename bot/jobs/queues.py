@@ -1,0 +1,141 @@
+"""Durable jobs, on DBOS queues in the same database as the cases."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from uuid import uuid4
+
+import sqlalchemy as sa
+from dbos import DBOS, DBOSClient, EnqueueOptions
+from pydantic import TypeAdapter
+
+from bot.conversation.effects import Task
+from bot.jobs.job import Job, TryLaterError
+from bot.retention import REDELIVERY
+from bot.store.database import Database
+
+log = logging.getLogger(__name__)
+
+APPLICATION = "quandary"
+# DBOS runs only the jobs of its own version, which by default is a hash of the code.
+VERSION = "1"
+POLL_SECONDS = 0.1
+MAX_TRIES = 300  # about a day, at the longest wait
+LONGEST_WAIT = 300
+_JSON = TypeAdapter(Job)
+# Triage and sending have queues of their own, so that help never waits behind an answer.
+_QUEUES = {
+    Task.TRIAGE: "triage",
+    Task.SUGGEST: "think",
+    Task.ADOPT: "think",
+    Task.ANSWER: "think",
+    Task.SETTLE: "chores",
+    Task.LOCATE: "chores",
+    Task.SCRUB: "scrub",
+    Task.SHOW: "send",
+    Task.TELL: "send",
+    Task.HOME: "send",
+}
+
+
+class Queues:
+    """Any process can enqueue. Only one that has called `launch` runs jobs."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._url = database.engine.url.render_as_string(hide_password=False)
+        self._client = DBOSClient(
+            system_database_engine=database.engine, application_name=APPLICATION, lazy=True
+        )
+        self._running = False
+
+    def enqueue(self, db: sa.Connection, jobs: Sequence[Job], delay: float = 0) -> None:
+        for job in jobs:
+            options = EnqueueOptions(
+                workflow_name="job",
+                queue_name=_QUEUES[job.task],
+                workflow_id=job.key or uuid4().hex,
+                app_version=VERSION,
+                # One person's jobs run in order, and cannot crowd out anyone else's.
+                queue_partition_key=job.user,
+            )
+            if delay:
+                options["delay_seconds"] = delay
+            self._client.enqueue_in_transaction(db, options, _JSON.dump_json(job).decode())
+
+    def start(self, jobs: Sequence[Job]) -> None:
+        if self._running:
+            for name in {_QUEUES[job.task] for job in jobs}:
+                DBOS.wake_queue(name)
+
+    def prepare(self, thinkers: int) -> None:
+        """Creates DBOS's tables and the queues."""
+        DBOS.migrate(self._url)
+        workers = {"think": thinkers, "send": 16}
+        for name in set(_QUEUES.values()):
+            self._client.register_queue(
+                name,
+                partition_concurrency=1,
+                worker_concurrency=workers.get(name, 4),
+                polling_interval_sec=POLL_SECONDS,
+            )
+
+    def launch(self, run: Callable[[Job], None], sweep: Callable[[], None]) -> None:
+        DBOS(
+            config={
+                "name": APPLICATION,
+                "application_version": VERSION,
+                "system_database_url": self._url,
+                "system_database_engine": self._database.engine,
+                "use_listen_notify": False,
+                "notification_listener_polling_interval_sec": POLL_SECONDS,  # `stop` waits for it
+                "log_level": "WARNING",
+            }
+        )
+
+        @DBOS.workflow(name="job", max_recovery_attempts=5)
+        def job(encoded: str) -> None:
+            DBOS.run_step({"name": "run"}, self._attempt, run, _JSON.validate_json(encoded))
+
+        @DBOS.workflow(name="sweep")
+        def sweeping(_when: datetime, _context: object) -> None:
+            DBOS.run_step({"name": "sweep"}, _sweep, sweep)
+
+        DBOS.launch()
+        DBOS.apply_schedules(
+            [{"schedule_name": "sweep", "workflow_fn": sweeping, "schedule": "*/10 * * * *"}]
+        )
+        self._running = True
+
+    def stop(self) -> None:
+        self._running = False
+        DBOS.destroy(destroy_registry=True)
+
+    def _attempt(self, run: Callable[[Job], None], job: Job) -> None:
+        """Nothing is raised, since DBOS would store the error, and an error can quote text."""
+        try:
+            run(job)
+        except TryLaterError as error:
+            log.warning("Job %s of case %s must wait: %s", job.task, job.case or "none", error)
+            if job.tries < MAX_TRIES:
+                delay = error.seconds or min(2**job.tries, LONGEST_WAIT)
+                with self._database.writing(job.user) as db:
+                    self.enqueue(db, [replace(job, key="", tries=job.tries + 1)], delay)
+        except Exception:
+            log.exception("Job %s of case %s failed.", job.task, job.case or "none")
+
+
+def _sweep(sweep: Callable[[], None]) -> None:
+    try:
+        sweep()
+    except Exception:
+        log.exception("The sweep failed.")
+    old = DBOS.list_workflows(
+        status="SUCCESS",
+        end_time=(datetime.now(UTC) - timedelta(seconds=REDELIVERY)).isoformat(),
+        load_input=False,
+        load_output=False,
+        limit=10_000,
+    )
+    DBOS.delete_workflows([workflow.workflow_id for workflow in old])

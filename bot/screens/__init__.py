@@ -1,0 +1,1 @@
+"""What people see, in cleared text and with no front end in mind."""

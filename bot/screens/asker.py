@@ -1,0 +1,182 @@
+"""What the asker sees of a case."""
+
+from bot.conversation.case import (
+    CLOSED,
+    MAX_PRINCIPLE,
+    QUEUED,
+    Case,
+    Remark,
+    Review,
+    Stage,
+    Status,
+    Turn,
+    Via,
+)
+from bot.conversation.events import Move
+from bot.conversation.moves import allowed
+from bot.screens.notices import Label, Notice
+from bot.screens.screen import (
+    Button,
+    Choice,
+    Control,
+    Field,
+    Part,
+    People,
+    Screen,
+    Style,
+    Target,
+    Text,
+)
+from bot.screens.voice import Voice
+from moral.route import Matter
+
+_PROGRESS = {
+    Status.SUGGESTING: Notice.READING,
+    Status.TRIAGING: Notice.READING,
+    Status.ADOPTING: Notice.ADOPTING,
+    Status.ANSWERING: Notice.WRITING,
+    Status.CANCELLED: Notice.CANCELLED,
+}
+_UNSHARED = {
+    Stage.ASKING: Notice.ASKING,
+    Stage.KEPT_PRIVATE: Notice.KEPT_PRIVATE,
+    Stage.NO_MODERATORS: Notice.NO_MODERATORS,
+}
+_WHOM_TO_ASK = {Matter.MEDICAL: Notice.MEDICAL, Matter.LEGAL: Notice.LEGAL}
+
+
+def turn_screen(voice: Voice, case: Case, turn: Turn) -> Screen:
+    """In a channel, whatever `aside` has to say stays out of the thread."""
+    parts: list[Part] = [*_outcome(voice, case, turn), *_answer(voice, case, turn)]
+    buttons = _buttons(voice, case, turn)
+    if turn.remark and case.place.shared:
+        parts.append(voice.text(Notice.PRIVATELY))
+        buttons = ()
+    elif turn.remark:
+        parts += voice.remark(turn.remark, turn.minutes)
+    elif turn.status is Status.CHOOSING:
+        parts += _card(voice, turn)
+    elif turn.status in _PROGRESS:
+        parts.append(voice.text(_PROGRESS[turn.status], Style.NOTE))
+    else:
+        parts += _standing(voice, case, turn)
+    title = Notice.OUTCOME if outcomes(case, turn) else Notice.MESSAGE
+    caution = voice.say(Notice.CAUTION) if turn.paragraphs else None
+    return Screen(voice.say(title), tuple(parts), buttons, caution)
+
+
+def aside(voice: Voice, case: Case, turn: Turn, remark: Remark) -> Screen:
+    return voice.notice(remark, turn.minutes, *_buttons(voice, case, turn))
+
+
+def outcomes(case: Case, turn: Turn) -> list[Review]:
+    return [review for review in case.reviews_of(turn) if review.stage in CLOSED]
+
+
+def consent(voice: Voice, case: Case, review: Review) -> Screen:
+    question = Notice.CONSENT_HELD if review.category else Notice.CONSENT_REPORTED
+    readers = People(voice.say(Notice.READERS), tuple(map(voice.gate.identifier, review.readers)))
+    target = Target(case.id, review.number, review.revision)
+    return Screen(
+        voice.say(question),
+        (voice.text(question, Style.HEADING), voice.text(Notice.CONSENT), readers),
+        (voice.button(Control.SHARE, target), voice.button(Control.KEEP_PRIVATE, target)),
+    )
+
+
+def question(voice: Voice, case: Case) -> Screen:
+    """Slack shows no trace of a command or a form, and the asker may want their words back."""
+    words = Text(voice.gate.personal(case.quandary, case.asker))
+    return Screen(voice.say(Notice.MESSAGE), (voice.text(Notice.YOU_ASKED, Style.HEADING), words))
+
+
+def export(voice: Voice, case: Case) -> Screen:
+    case_id, date = voice.gate.identifier(case.id), voice.date(case.asked_at)
+    parts = [voice.text(Notice.EXPORT, Style.HEADING, case=case_id, date=date)]
+    parts.append(Text(voice.gate.personal(case.quandary, case.asker)))
+    for turn in case.turns:
+        parts += [Text(offer.text, Style.NOTE) for offer in turn.approved if turn.paragraphs]
+        parts += _answer(voice, case, turn)
+    answered = any(turn.paragraphs for turn in case.turns)
+    caution = voice.say(Notice.CAUTION) if answered else None
+    return Screen(voice.say(Notice.MESSAGE), tuple(parts), caution=caution)
+
+
+def question_form(voice: Voice) -> Screen:
+    submit = Button(voice.say(Label.SUBMIT), Control.ASK, Target())
+    parts: tuple[Part, ...] = (Field(voice.say(Label.QUANDARY)), *voice.privacy())
+    return Screen(voice.say(Label.ASK), parts, submit=submit)
+
+
+def principle_form(voice: Voice, target: Target) -> Screen:
+    submit = Button(voice.say(Label.SUBMIT), Move.OWN, target)
+    field = Field(voice.say(Label.PRINCIPLE), MAX_PRINCIPLE)
+    return Screen(voice.say(Label.OWN), (field,), submit=submit)
+
+
+def delete_button(voice: Voice, case: Case) -> Button:
+    return voice.button(Control.DELETE, Target(case.id), Notice.CONFIRM_DELETE)
+
+
+def _buttons(voice: Voice, case: Case, turn: Turn) -> tuple[Button, ...]:
+    target = Target(case.id, turn.number, turn.revision)
+    if turn.remark is Remark.HOSTED:
+        buttons = [Button(voice.say(Label.SEND), Move.RESUME, target)]
+    else:
+        buttons = [voice.button(move, target) for move in allowed(case, turn)]
+    return (*buttons, delete_button(voice, case))
+
+
+def _card(voice: Voice, turn: Turn) -> list[Part]:
+    choices = [
+        Choice(
+            position,
+            turn.revision,
+            offer.text,
+            offer.heading,
+            voice.say(Label.USE, position=position + 1),
+            position in turn.chosen,
+        )
+        for position, offer in enumerate(turn.offers)
+    ]
+    return [voice.text(Notice.CARD if choices else Notice.EMPTY_CARD, Style.HEADING), *choices]
+
+
+def _answer(voice: Voice, case: Case, turn: Turn) -> list[Text]:
+    parts = []
+    for paragraph in turn.paragraphs:
+        heading = paragraph.offer.heading if paragraph.offer else voice.say(Notice.TURNS_ON)
+        parts += [Text(heading, Style.HEADING), Text(paragraph.text)]
+    if parts and case.matter in _WHOM_TO_ASK and turn.status is not Status.ANSWERING:
+        parts.append(voice.text(_WHOM_TO_ASK[case.matter]))
+    if parts and not turn.complete and (turn.paused or turn.status is not Status.ANSWERING):
+        one_sided = len(turn.paragraphs) < len(turn.chosen)
+        parts.append(voice.text(Notice.INCOMPLETE if one_sided else Notice.UNFINISHED))
+    return parts
+
+
+def _outcome(voice: Voice, case: Case, turn: Turn) -> list[Text]:
+    parts = []
+    for review in outcomes(case, turn)[-1:]:
+        parts.append(voice.text(Notice[review.stage.name]))
+        if review.reason:
+            parts.append(voice.text(Notice.REASON, reason=review.reason))
+    return parts
+
+
+def _standing(voice: Voice, case: Case, turn: Turn) -> list[Text]:
+    """Where a turn stands once the writing has stopped."""
+    review = next(reversed(case.reviews_of(turn)), None)
+    parts = []
+    if turn.status is Status.HELD:
+        parts.append(voice.text(Notice.HELD))
+    if review and review.stage in QUEUED:
+        notice = Notice.WAITING_TERMINAL if case.place.via is Via.TERMINAL else Notice.WAITING
+        parts.append(voice.text(notice, item=voice.gate.identifier(case.item(review))))
+    elif review and turn.hold and review.stage in _UNSHARED:
+        parts.append(voice.text(_UNSHARED[review.stage]))
+    if turn.helpful is not None:
+        parts.append(voice.text(Notice.THANKS, Style.NOTE))
+    if turn.status is not Status.ANSWERED:
+        parts.append(voice.urgent())
+    return parts

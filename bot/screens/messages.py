@@ -1,0 +1,60 @@
+"""Every message that should exist for a case. Sending is making Slack match this."""
+
+from collections.abc import Iterator
+
+from bot.conversation.case import Case, Remark, Review, Stage, Via
+from bot.screens import asker, moderator
+from bot.screens.notices import Notice
+from bot.screens.screen import Message, Screen
+from bot.screens.voice import Voice
+
+Slots = Iterator[tuple[str, Message]]
+
+
+def messages(voice: Voice, case: Case) -> dict[str, Message]:
+    """By slot, in the order of posting. A slot's message is updated, and a new slot notifies."""
+    return {} if case.deleted else dict((*_conversation(voice, case), *_reviews(voice, case)))
+
+
+def _private(case: Case, screen: Screen) -> Message:
+    if case.place.via is Via.DM:
+        return Message(screen, case.asker, case.place.channel, case.place.thread)
+    return Message(screen, case.asker)
+
+
+def _conversation(voice: Voice, case: Case) -> Slots:
+    place = case.place
+    if case.unaware:
+        yield "privacy", _private(case, voice.notice(Remark.PRIVACY))
+    if place.via is Via.COMMAND:
+        yield "question", _private(case, asker.question(voice, case))
+    for turn in case.turns:
+        if place.shared and turn.remark:
+            aside = asker.aside(voice, case, turn, turn.remark)
+            yield f"aside {turn.number} {turn.revision}", _private(case, aside)
+        screen = asker.turn_screen(voice, case, turn)
+        public = Message(screen, channel=place.channel, thread=place.thread)
+        slot = f"turn {turn.number} {len(asker.outcomes(case, turn))}"
+        yield slot, public if place.shared else _private(case, screen)
+    if case.exports:
+        yield f"export {case.exports}", Message(asker.export(voice, case), case.asker)
+
+
+def _reviews(voice: Voice, case: Case) -> Slots:
+    for review in case.reviews:
+        if review.stage is Stage.ASKING:
+            yield f"consent {review.number}", _private(case, asker.consent(voice, case, review))
+        if review.queued_at is not None:
+            yield from _announcements(voice, case, review, Notice.ANNOUNCEMENT)
+        if review.reminded:
+            yield from _announcements(voice, case, review, Notice.REMINDER)
+
+
+def _announcements(voice: Voice, case: Case, review: Review, title: Notice) -> Slots:
+    screen = moderator.announcement(voice, case, review, title)
+    slot = f"{title.name.lower()} {review.number}"
+    if channel := voice.settings.moderators_channel:
+        yield slot, Message(screen, channel=channel)
+    else:
+        for reader in set(review.readers) & set(voice.settings.moderators):
+            yield f"{slot} {reader}", Message(screen, reader)

@@ -1,0 +1,75 @@
+"""Turns the catalogue and the settings into cleared parts of a screen."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+
+from bot.conversation.case import MAX_PRINCIPLE, MAX_QUANDARY, Remark
+from bot.screens.notices import Label, Notice, catalogue
+from bot.screens.screen import Action, Button, Screen, Style, Target, Text
+from bot.settings import Settings
+from moral.gate import Cleared, Gate
+from moral.verdict import Judge
+
+# Triage can miss or be down, so every refusal, limit and outage says where to get urgent help.
+REFUSALS = frozenset(
+    {
+        Remark.HARM,
+        Remark.OTHER,
+        Remark.LANGUAGE,
+        Remark.EMPTY,
+        Remark.TOO_LONG,
+        Remark.OUTSIDER,
+        Remark.LIMIT,
+        Remark.OUTAGE,
+        Remark.MODEL_REFUSED,
+        Remark.PRINCIPLE_HELD,
+        Remark.PRINCIPLE_LENGTH,
+        Remark.PRINCIPLE_LATE,
+        Remark.NOT_YOURS,
+        Remark.NO_MODERATORS,
+    }
+)
+
+
+class Voice:
+    def __init__(self, settings: Settings, judge: Callable[[], Judge]) -> None:
+        self.settings = settings
+        self.gate = Gate(catalogue(settings), judge)
+
+    def say(self, entry: str, **facts: int | Cleared) -> Cleared:
+        return self.gate.fixed(str(entry), **facts)
+
+    def text(self, entry: str, style: Style = Style.PLAIN, **facts: int | Cleared) -> Text:
+        return Text(self.say(entry, **facts), style)
+
+    def button(self, action: Action, target: Target, confirm: Notice | None = None) -> Button:
+        warning = self.say(confirm) if confirm else None
+        return Button(self.say(Label[action.name]), action, target, warning)
+
+    def date(self, moment: float) -> Cleared:
+        return self.gate.identifier(datetime.fromtimestamp(moment, UTC).date().isoformat())
+
+    def urgent(self) -> Text:
+        return self.text(self.settings.urgent_line, Style.NOTE)
+
+    def privacy(self, notice: Notice = Notice.PRIVACY) -> list[Text]:
+        parts = [self.text(notice, Style.NOTE, days=self.settings.keep_days)]
+        if url := self.settings.model_url:
+            host = self.gate.identifier((url.host or "").strip("[]"))
+            parts.append(self.text(Notice.VENDOR, Style.NOTE, host=host))
+        return parts
+
+    def remark(self, remark: Remark, minutes: int = 0) -> list[Text]:
+        if remark is Remark.PRIVACY:
+            return self.privacy()
+        facts = {"minutes": minutes, "longest": MAX_QUANDARY, "principle": MAX_PRINCIPLE}
+        after = {
+            Remark.CRISIS: [self.settings.crisis_lines, Notice.CRISIS_MISREAD],
+            Remark.SUPPORT: [self.settings.support_lines, Notice.SUPPORT_NEXT],
+        }.get(remark, [])
+        parts = [Text(self.say(Notice[remark.name], **facts)), *map(self.text, after)]
+        urgent = remark in REFUSALS or remark is Remark.SUPPORT
+        return [*parts, self.urgent()] if urgent else parts
+
+    def notice(self, remark: Remark, minutes: int = 0, *buttons: Button) -> Screen:
+        return Screen(self.say(Notice.MESSAGE), tuple(self.remark(remark, minutes)), buttons)

@@ -1,0 +1,60 @@
+"""Cases, each stored as one JSON document."""
+
+import sqlalchemy as sa
+from pydantic import TypeAdapter
+
+from bot.conversation.case import Case
+from bot.store.database import PAGE_SIZE, upsert
+from bot.store.tables import cases, posts
+
+_JSON = TypeAdapter(Case)
+# SQLite leaves stray copies of a row's first page behind when it rebalances a table, even with
+# secure_delete. This pushes all text into overflow pages, which never move and are zeroed.
+_PADDING = " " * PAGE_SIZE
+_LIVE = cases.c.deleted_at.is_(None)
+
+
+def load(db: sa.Connection, case_id: str) -> Case | None:
+    body = db.scalar(sa.select(cases.c.body).where(cases.c.id == case_id))
+    return None if body is None else _JSON.validate_json(body)
+
+
+def save(db: sa.Connection, case: Case, now: float) -> None:
+    changing = {
+        "body": _PADDING + _JSON.dump_json(case).decode(),
+        "deleted_at": now if case.deleted else None,
+    }
+    insert = upsert(db, cases).values(
+        id=case.id,
+        workspace=case.place.workspace,
+        asker=case.asker,
+        asked_at=case.asked_at,
+        **changing,
+    )
+    db.execute(insert.on_conflict_do_update(index_elements=["id"], set_=changing))
+
+
+def asked_by(db: sa.Connection, workspace: str, asker: str, limit: int | None = None) -> list[Case]:
+    """The newest first."""
+    query = sa.select(cases.c.body).filter_by(workspace=workspace, asker=asker).where(_LIVE)
+    bodies = db.scalars(query.order_by(cases.c.asked_at.desc()).limit(limit))
+    return [_JSON.validate_json(body) for body in bodies]
+
+
+def workspaces(db: sa.Connection, asked_before: float | None = None) -> dict[str, str]:
+    """The workspace of each live case, by the case's id."""
+    query = sa.select(cases.c.id, cases.c.workspace).where(_LIVE)
+    if asked_before is not None:
+        query = query.where(cases.c.asked_at <= asked_before)
+    return {row.id: row.workspace for row in db.execute(query)}
+
+
+def still_posted(db: sa.Connection) -> list[str]:
+    """Deleted cases whose messages are not gone yet."""
+    query = sa.select(cases.c.id).where(~_LIVE, sa.exists().where(posts.c.case_id == cases.c.id))
+    return list(db.scalars(query))
+
+
+def drop_deleted(db: sa.Connection, before: float) -> None:
+    posted = sa.exists().where(posts.c.case_id == cases.c.id)
+    db.execute(sa.delete(cases).where(cases.c.deleted_at <= before, ~posted))

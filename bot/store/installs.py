@@ -1,0 +1,24 @@
+"""Workspaces that removed the app."""
+
+import sqlalchemy as sa
+
+from bot.store import tables
+from bot.store.database import upsert
+from bot.store.tables import uninstalls
+
+
+def note_uninstall(db: sa.Connection, workspace: str, now: float) -> None:
+    db.execute(upsert(db, uninstalls).values(workspace=workspace, at=now).on_conflict_do_nothing())
+
+
+def note_install(db: sa.Connection, workspace: str) -> None:
+    db.execute(sa.delete(uninstalls).filter_by(workspace=workspace))
+
+
+def uninstalled(db: sa.Connection, before: float) -> list[str]:
+    return list(db.scalars(sa.select(uninstalls.c.workspace).where(uninstalls.c.at <= before)))
+
+
+def purge(db: sa.Connection, workspace: str) -> None:
+    for table in tables.metadata.sorted_tables:
+        db.execute(sa.delete(table).filter_by(workspace=workspace))

@@ -1,0 +1,99 @@
+"""The schema. Only `cases.body` holds what anyone wrote, so erasure has one place to clean."""
+
+import sqlalchemy as sa
+
+metadata = sa.MetaData()
+
+
+def _text(name: str, *, key: bool = False) -> sa.Column[str]:
+    return sa.Column(name, sa.Text, nullable=False, primary_key=key)
+
+
+cases = sa.Table(
+    "cases",
+    metadata,
+    _text("id", key=True),
+    _text("workspace"),
+    _text("asker"),
+    sa.Column("asked_at", sa.Double, nullable=False),
+    sa.Column("deleted_at", sa.Double),
+    _text("body"),
+    sa.Index("cases_by_asker", "workspace", "asker", "asked_at"),
+    sa.Index("cases_by_age", "deleted_at", "asked_at"),
+)
+
+# The bot's messages in Slack.
+posts = sa.Table(
+    "posts",
+    metadata,
+    _text("case_id", key=True),
+    _text("slot", key=True),
+    _text("workspace"),
+    _text("channel"),
+    _text("ts"),
+    _text("reader"),
+    _text("digest"),
+)
+
+# Derived from the cases: a row for each moderator who may read an item, and one for the operator.
+queue = sa.Table(
+    "review_queue",
+    metadata,
+    _text("case_id", key=True),
+    sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+    _text("reader", key=True),
+    _text("workspace"),
+    sa.Column("severity", sa.Integer, nullable=False),
+    sa.Column("queued_at", sa.Double, nullable=False),
+    sa.Column("reminded", sa.Boolean, nullable=False),
+    sa.Index("queue_by_urgency", "reader", "workspace", "severity", "queued_at"),
+)
+
+audit = sa.Table(
+    "audit",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    _text("workspace"),
+    sa.Column("at", sa.Double, nullable=False),
+    _text("act"),
+    _text("item"),
+    _text("moderator"),
+    _text("category"),
+)
+
+# Running counts, so that Home costs the same however long the audit log grows.
+tallies = sa.Table(
+    "tallies",
+    metadata,
+    _text("workspace", key=True),
+    _text("name", key=True),
+    sa.Column("total", sa.Integer, nullable=False),
+)
+
+retired = sa.Table(
+    "retired",
+    metadata,
+    _text("workspace", key=True),
+    _text("id", key=True),
+    _text("principle"),
+    sa.Column("at", sa.Double, nullable=False),
+)
+
+# People who have been told who can read their questions.
+informed = sa.Table("informed", metadata, _text("workspace", key=True), _text("person", key=True))
+
+requests = sa.Table(
+    "requests",
+    metadata,
+    _text("workspace"),
+    _text("person"),
+    sa.Column("at", sa.Double, nullable=False),
+    sa.Index("requests_by_person", "workspace", "person", "at"),
+)
+
+uninstalls = sa.Table(
+    "uninstalls",
+    metadata,
+    _text("workspace", key=True),
+    sa.Column("at", sa.Double, nullable=False),
+)
