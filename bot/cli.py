@@ -1,0 +1,149 @@
+"""The command line's grammar. It imports nothing else until a command runs, so help is quick."""
+
+import argparse
+import os
+import sys
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING, NoReturn
+
+from inference.errors import QuandaryError
+
+if TYPE_CHECKING:
+    from bot.settings import Settings
+    from bot.wiring import Models
+
+    Commands = argparse._SubParsersAction["Parser"]
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}. Run: {self.prog} --help\n")
+
+
+def main(
+    argv: Sequence[str] | None = None, models: "Callable[[Settings], Models] | None" = None
+) -> int:
+    """`models` makes the models from the settings, in place of the real ones."""
+    arguments = parser().parse_args(argv)
+    module, function = arguments.run.split(".")
+    try:
+        command = getattr(import_module(f"bot.terminal.{module}"), function)
+        with import_module("bot.terminal.session").Session(models) as session:
+            status: int = command(session, arguments) or 0
+        sys.stdout.flush()
+    except QuandaryError as error:
+        import_module("bot.terminal.output").note(str(error))
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # as with `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except Exception as error:  # noqa: BLE001 - its message might quote a quandary
+        print(f"This is a bug: {import_module('bot.logs').describe(error)}", file=sys.stderr)
+        return 70
+    return status
+
+
+def parser() -> Parser:
+    top = Parser(prog="quandary", description="Think through an ethical quandary.")
+    commands = top.add_subparsers(required=True, metavar="COMMAND")
+
+    ask = _reading(commands, "ask", "ask.ask", "Talk a quandary through, from several sides")
+    ask.add_argument("-y", "--yes", action="store_true", help="approve the preselected principles")
+    ask.add_argument(
+        "--principle",
+        action="append",
+        default=[],
+        metavar="TEXT",
+        help="argue from this principle instead of suggested ones (up to three times)",
+    )
+    _reading(commands, "suggest", "lookup.suggest", "Suggest principles for a quandary")
+    search = _reading(commands, "search", "lookup.search", "Rank the index's principles for a text")
+    search.add_argument("--top", type=_positive, default=10, metavar="N", help="default: 10")
+    search.add_argument("--source", metavar="NAME", help="one source only, such as social-chem")
+    check = _reading(commands, "check", "lookup.check", "Put a text through the gate")
+    check.add_argument("--context", default="", metavar="TEXT", help="the quandary it replies to")
+
+    index = _group(commands, "index", "Build or describe the index of principles")
+    build = _command(index, "build", "indexing.build", "Index the corpora, downloading them")
+    build.add_argument(
+        "--corpus",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="index this file instead of downloading: Social-Chem, Moral Stories, or a list",
+    )
+    build.add_argument("--only", action="store_true", help="those files and nothing else")
+    _json(_command(index, "info", "indexing.info", "Say what the index holds"))
+
+    _review(_group(commands, "review", "Review held and reported replies", "review.listing"))
+
+    _command(commands, "export", "cases.export", "Print the terminal's cases as JSON Lines")
+    forget = _command(commands, "forget", "cases.forget", "Delete a case, or all of them")
+    which = forget.add_mutually_exclusive_group(required=True)
+    which.add_argument("case", nargs="?", metavar="CASE")
+    which.add_argument("--all", action="store_true", help="every case in the database")
+    forget.add_argument("-y", "--yes", action="store_true", help="even other people's, from Slack")
+
+    serve = _command(commands, "serve", "serving.serve", "Run the Slack bot")
+    serve.add_argument("--no-fetch", action="store_true", help="do not download the corpora")
+    _command(commands, "manifest", "serving.manifest", "Print the Slack app's manifest")
+    return top
+
+
+def _review(review: "Commands") -> None:
+    def on_item(name: str, summary: str) -> Parser:
+        command = _command(review, name, f"review.{name}", summary)
+        command.add_argument("item", metavar="ITEM", help="an item, or a case that has one")
+        return command
+
+    _json(_command(review, "list", "review.listing", "List the queue, the most severe first"))
+    on_item("show", "Show a reply, and why it is here")
+    release = on_item("release", "Release a reply, as it is or edited")
+    release.add_argument("--text", help="replace a paragraph; the gate checks it")
+    release.add_argument("--paragraph", type=_positive, metavar="N", help="default: the last")
+    release.add_argument("-y", "--yes", action="store_true", help="confirm overriding the gate")
+    on_item("rewrite", "Have the reply written again")
+    reject = on_item("reject", "Reject a reply")
+    reject.add_argument("--reason", default="It was not suitable.", help="what the asker is told")
+    retire = on_item("retire", "Stop suggesting one of a reply's principles")
+    retire.add_argument("principle", type=_positive, metavar="N", help="its number in `show`")
+    _command(review, "retired", "review.listing_retired", "List the retired principles")
+    restore = _command(review, "restore", "review.restore", "Suggest a retired principle again")
+    restore.add_argument("key", metavar="KEY", help="its key in `retired`")
+    _json(_command(review, "audit", "review.export_audit", "Print the audit log, as CSV"))
+
+
+def _command(commands: "Commands", name: str, run: str, summary: str) -> Parser:
+    command = commands.add_parser(name, help=summary, description=f"{summary}.")
+    command.set_defaults(run=run)
+    return command
+
+
+def _group(commands: "Commands", name: str, summary: str, default: str = "") -> "Commands":
+    group = _command(commands, name, default, summary)
+    group.set_defaults(json=False)
+    return group.add_subparsers(required=not default, metavar="COMMAND")
+
+
+def _reading(commands: "Commands", name: str, run: str, summary: str) -> Parser:
+    command = _command(commands, name, run, summary)
+    source = command.add_mutually_exclusive_group(required=True)
+    source.add_argument("text", nargs="?", metavar="TEXT", help="or - for standard input")
+    source.add_argument(
+        "--batch", metavar="FILE", help='JSON Lines with "text", or -; prints one result a line'
+    )
+    _json(command)
+    return command
+
+
+def _json(command: Parser) -> None:
+    command.add_argument("--json", action="store_true", help="print only JSON Lines")
+
+
+def _positive(value: str) -> int:
+    if not value.isdecimal() or int(value) < 1:
+        raise argparse.ArgumentTypeError("must be a whole number, 1 or more")
+    return int(value)

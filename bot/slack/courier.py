@@ -1,0 +1,133 @@
+"""The jobs that talk to Slack. Each can be run again without harm."""
+
+import logging
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from bot.conversation.case import Case, Remark
+from bot.conversation.effects import Task
+from bot.conversation.events import Located
+from bot.desk import Desk
+from bot.jobs.job import Job, TryLaterError
+from bot.screens import moderator
+from bot.screens.home import home
+from bot.screens.messages import messages
+from bot.screens.screen import Message
+from bot.screens.voice import Voice
+from bot.slack.sender import RefusedError, Sender
+from bot.store import posts
+from bot.store.posts import Post
+
+log = logging.getLogger(__name__)
+
+TASKS = (Task.SHOW, Task.TELL, Task.HOME, Task.LOCATE)
+_UNREACHABLE = ("channel_not_found", "not_in_channel", "is_archived", "restricted_action")
+
+
+@dataclass(frozen=True)
+class Courier:
+    desk: Desk
+    voice: Voice
+    sender: Sender
+    workspace: str
+
+    def run(self, job: Job) -> None:
+        if job.workspace != self.workspace:
+            return
+        case = self.desk.case(job.case)
+        if job.task is Task.HOME:
+            with self.desk.database.reading() as db:
+                screen = home(self.voice, db, job.workspace, job.user, self.desk.clock())
+            self.sender.publish_home(job.user, screen)
+        elif job.remark:
+            self._tell(job, job.remark, case)
+        elif case and job.task is Task.LOCATE:
+            self.desk.submit(case.id, Located(job.number, job.revision, self._is_public(case)))
+        elif case:
+            self._show(case)
+
+    def _is_public(self, case: Case) -> bool:
+        """In any doubt it is not, and the asker is asked."""
+        with suppress(RefusedError, TryLaterError):
+            return self.sender.is_public(case.place.channel)
+        return False
+
+    def _tell(self, job: Job, remark: Remark, case: Case | None) -> None:
+        buttons = [moderator.open_button(self.voice, job.case, job.number)] if job.number else []
+        message = Message(self.voice.notice(remark, job.minutes, *buttons), job.user)
+        if case and case.place.shared and job.in_place and not case.deleted:
+            self.sender.whisper(case.place.channel, replace(message, thread=case.place.thread))
+        elif case and _is_outsider(case, job.user):
+            self.sender.whisper(case.place.channel, message)
+        else:
+            self.sender.post(message)
+
+    def _show(self, case: Case) -> None:
+        """One message that cannot be sent must not keep back another, which may be urgent."""
+        with self.desk.database.reading() as db:
+            posted = posts.of_case(db, case.id)
+        wanted = {
+            f"{name} page {page}": (message, page)
+            for name, message in messages(self.voice, case).items()
+            for page in range(self.sender.pages(message))
+        }
+        delayed = None
+        for slot in wanted | posted:
+            try:
+                if slot in wanted:
+                    self._send(case, slot, *wanted[slot], posted.get(slot))
+                else:
+                    self._remove(case, slot, posted[slot])
+            except TryLaterError as error:
+                delayed = error
+            except RefusedError as error:
+                log.error("Message “%s” of case %s was not sent. %s", slot, case.id, error)
+        if delayed:
+            raise delayed
+
+    def _send(self, case: Case, slot: str, message: Message, page: int, post: Post | None) -> None:
+        if _is_outsider(case, message.reader):
+            if page == 0:
+                self._note(case, slot, self.sender.whisper(case.place.channel, message, post))
+            return
+        if post:
+            try:
+                self._update(case, slot, post, message, page)
+            except RefusedError as error:
+                if error.code not in (*_UNREACHABLE, "message_not_found"):
+                    raise
+            else:
+                return
+        post = self._place(case, message)
+        self._note(case, slot, post)
+        self._update(case, slot, post, message, page)
+
+    def _place(self, case: Case, message: Message) -> Post:
+        try:
+            return self.sender.place(message)
+        except RefusedError as error:
+            if error.code not in _UNREACHABLE or message.channel != case.place.channel:
+                raise
+            return self.sender.place(Message(message.screen, case.asker))
+
+    def _update(self, case: Case, slot: str, post: Post, message: Message, page: int) -> None:
+        if (updated := self.sender.update(post, message.screen, page)) != post:
+            self._note(case, slot, updated)
+
+    def _remove(self, case: Case, slot: str, post: Post) -> None:
+        try:
+            if post.ts:
+                self.sender.delete(post)
+        except RefusedError as error:
+            if error.code != "message_not_found":
+                log.error("Message “%s” of case %s stays in Slack. %s", slot, case.id, error)
+        self._note(case, slot, None)
+
+    def _note(self, case: Case, slot: str, post: Post | None) -> None:
+        with self.desk.database.writing(case.id) as db:
+            posts.save(db, self.workspace, case.id, slot, post)
+
+
+def _is_outsider(case: Case, user: str) -> bool:
+    """A bot cannot count on a DM with someone from another organisation."""
+    return case.place.outsider and user == case.asker

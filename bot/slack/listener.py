@@ -1,0 +1,164 @@
+"""Turns what Slack sent into events. It commits and returns, and never waits for a model."""
+
+from dataclasses import dataclass, replace
+
+from bot.conversation.case import Decision, Remark
+from bot.conversation.effects import Task
+from bot.conversation.events import (
+    Asked,
+    Consented,
+    Decided,
+    Deleted,
+    Event,
+    Exported,
+    Move,
+    Moved,
+)
+from bot.desk import Desk
+from bot.jobs.job import Job
+from bot.moderation import BarredError, Moderation
+from bot.screens import asker, moderator
+from bot.screens.notices import Label, Notice
+from bot.screens.screen import Control, Screen
+from bot.screens.voice import Voice
+from bot.slack.blocks import Blocks, Json
+from bot.slack.payloads import Install, Opened, Pressed, Said, Uninstalled, read
+from bot.slack.sender import Sender
+from bot.store import cases, installs, people
+
+_KEYWORDS = {"help": Remark.HELP, "privacy": Remark.PRIVACY}
+
+
+@dataclass(frozen=True)
+class Listener:
+    desk: Desk
+    voice: Voice
+    sender: Sender
+    install: Install
+
+    def receive(self, body: Json) -> Json:
+        """Returns the content of the ack."""
+        match read(body, self.install):
+            case Said() as said:
+                self._hear(said)
+                if "command" in body and not body.get("channel_id", "").startswith("D"):
+                    reply = self.voice.say(Notice.ACKNOWLEDGED)
+                    return {"text": Blocks(self.voice, "").line(reply)}
+            case Pressed() as pressed:
+                return self._answer(pressed, self._press(pressed))
+            case Opened(user, "home"):
+                self._send(Task.HOME, user)
+            case Opened(user, "messages"):
+                self._inform(user)
+            case Uninstalled():
+                with self.desk.database.writing(self.install.workspace) as db:
+                    installs.note_uninstall(db, self.install.workspace, self.desk.clock())
+        return {}
+
+    def _hear(self, said: Said) -> None:
+        event = said.event
+        if isinstance(event, Asked) and not event.edited_at and not event.place.outsider:
+            word = event.text.lower().strip("?!. ")
+            if word in _KEYWORDS or not event.text:
+                remark = _KEYWORDS.get(word, Remark.EMPTY)
+                self._send(Task.TELL, event.user, remark, key=said.case)
+                return
+            if word == "export":
+                self._export(event.user)
+                return
+        self.desk.submit(said.case, event)
+
+    def _press(self, pressed: Pressed) -> Screen | None:
+        """Returns what to show in a modal, if anything."""
+        user, target, typed = pressed.user, pressed.target, pressed.typed
+        at = (target.number, target.revision)
+        match pressed.action:
+            case Control.ASK:
+                return asker.question_form(self.voice)
+            case Control.EXPORT:
+                self._export(user)
+            case Control.DELETE:
+                self._submit(pressed, Deleted(user))
+            case Control.SHARE | Control.KEEP_PRIVATE:
+                self._submit(pressed, Consented(*at, user, pressed.action is Control.SHARE))
+            case Move.OWN if typed is None and self._is_asker(pressed):
+                return asker.principle_form(self.voice, target)
+            case Move() as move:
+                text = typed[0] if typed else ""
+                self._submit(pressed, Moved(*at, user, move, pressed.ticks, text, pressed.outsider))
+            case _:
+                try:
+                    return self._moderate(pressed)
+                except BarredError as error:
+                    return self._dialog(self.voice.notice(error.remark))
+        return None
+
+    def _moderate(self, pressed: Pressed) -> Screen | None:
+        user, target = pressed.user, pressed.target
+        moderation = Moderation(self.desk, self.voice, self.install.workspace, user)
+        match pressed.action:
+            case Control.RETIRE:
+                moderation.retire(target.case, target.number, target.principle)
+            case Control.RESTORE:
+                moderation.restore(target.principle)
+            case Decision.EDIT if pressed.typed is None:
+                case, review = moderation.open(target.case, target.number)
+                return moderator.edit_form(self.voice, case, review, user)
+            case Decision.REJECT if pressed.typed is None:
+                case, review = moderation.open(target.case, target.number)
+                return moderator.reject_form(self.voice, case, review)
+            case Decision() as decision:
+                return self._decide(pressed, decision)
+        if pressed.action is not Control.REVIEW:
+            self._send(Task.HOME, user)
+        return moderation.screen(target.case, target.number) if target.case else None
+
+    def _decide(self, pressed: Pressed, decision: Decision) -> Screen:
+        user, target = pressed.user, pressed.target
+        event = Decided(target.number, target.revision, user, decision, pressed.typed or ())
+        if (step := self.desk.submit(target.case, event)) is None:
+            raise BarredError(Remark.GONE)
+        if step.refusal:
+            raise BarredError(step.refusal)
+        return Screen(self.voice.say(Label.REVIEW), (self.voice.text(Notice.RECORDED),))
+
+    def _answer(self, pressed: Pressed, screen: Screen | None) -> Json:
+        if screen and pressed.typed is not None:
+            view = Blocks(self.voice, pressed.user).modal(screen)
+            return {"response_action": "update", "view": view}
+        if screen and pressed.modal:
+            self.sender.update_modal(pressed.modal, pressed.user, screen)
+        elif screen:
+            self.sender.open_modal(pressed.trigger, pressed.user, screen, pressed.ticks)
+            if pressed.action is Control.ASK:  # the form shows the privacy notice
+                with self.desk.database.writing(pressed.user) as db:
+                    people.inform(db, self.install.workspace, pressed.user)
+        return {}
+
+    def _dialog(self, notice: Screen) -> Screen:
+        return replace(notice, title=self.voice.say(Label.REVIEW))
+
+    def _is_asker(self, pressed: Pressed) -> bool:
+        case = self.desk.case(pressed.target.case)
+        return case is not None and not case.deleted and case.asker == pressed.user
+
+    def _submit(self, pressed: Pressed, event: Event) -> None:
+        if self.desk.submit(pressed.target.case, event) is None:
+            self._send(Task.TELL, pressed.user, Remark.GONE)
+
+    def _export(self, user: str) -> None:
+        with self.desk.database.reading() as db:
+            own = cases.asked_by(db, self.install.workspace, user)
+        for case in reversed(own):
+            self.desk.submit(case.id, Exported())
+        if not own:
+            self._send(Task.TELL, user, Remark.NO_CASES)
+
+    def _inform(self, user: str) -> None:
+        job = Job(Task.TELL, self.install.workspace, user, remark=Remark.PRIVACY)
+        with self.desk.database.writing(user) as db:
+            if people.inform(db, self.install.workspace, user):
+                self.desk.dispatcher.enqueue(db, [job])
+
+    def _send(self, task: Task, user: str, remark: Remark | None = None, key: str = "") -> None:
+        self.desk.send(Job(task, self.install.workspace, user, remark=remark, key=key))

@@ -1,0 +1,153 @@
+"""Reads Slack's payloads. These are plain functions, with no way to send anything."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+
+from bot.conversation.case import Decision, Place, Via
+from bot.conversation.events import Asked, Move, Retracted
+from bot.screens.screen import Action, Control, Target
+from bot.slack.blocks import Json
+from bot.slack.text import decode
+
+_ACTIONS: dict[str, Action] = {a.value: a for kind in (Move, Decision, Control) for a in kind}
+_TYPED = (None, "file_share", "thread_broadcast", "me_message")
+
+
+@dataclass(frozen=True)
+class Install:
+    workspace: str
+    bot: str
+
+
+@dataclass(frozen=True)
+class Said:
+    """The id comes from the message, so a redelivery or an edit finds the same case."""
+
+    case: str
+    event: Asked | Retracted
+
+
+@dataclass(frozen=True)
+class Pressed:
+    """A click, or the submission of a form."""
+
+    user: str
+    action: Action
+    target: Target
+    trigger: str = field(default="", repr=False)
+    modal: str = ""  # the id of the modal that it happened in
+    outsider: bool = False
+    ticks: dict[int, bool] = field(default_factory=dict)
+    typed: tuple[str, ...] | None = field(default=None, repr=False)  # None for a click
+
+
+@dataclass(frozen=True)
+class Opened:
+    user: str
+    tab: str
+
+
+@dataclass(frozen=True)
+class Uninstalled:
+    pass
+
+
+Inbound = Said | Pressed | Opened | Uninstalled
+
+
+def read(body: Json, install: Install) -> Inbound | None:
+    match body:
+        case {"command": _, "user_id": user, "trigger_id": trigger}:
+            if text := decode(body.get("text", ""), install.bot):
+                return _commanded(install, trigger, user, text)
+            return Pressed(user, Control.ASK, Target(), trigger)
+        case {"type": "block_actions", "actions": [{"action_id": name} as action, *_]}:
+            return _clicked(body, action, install) if name in _ACTIONS else None
+        case {"type": "view_submission", "view": {"callback_id": name}} if name in _ACTIONS:
+            return _submitted(body, install)
+        case {"event": {"type": "app_home_opened", "user": user, "tab": tab}}:
+            return Opened(user, tab)
+        case {"event": {"type": "app_uninstalled"}}:
+            return Uninstalled()
+        case {"event": {"type": "app_mention"} as event} if _from_a_person(event, install):
+            return _mentioned(body, event, install)
+        case {"event": {"type": "message", "channel_type": "im"} as event}:
+            return _messaged(event, install)
+    return None
+
+
+def _case_id(*keys: str) -> str:
+    return hashlib.sha256(" ".join(keys).encode()).hexdigest()[:16]
+
+
+def _from_a_person(message: Json, install: Install) -> bool:
+    return "bot_id" not in message and message.get("user", install.bot) != install.bot
+
+
+def _commanded(install: Install, key: str, user: str, text: str) -> Said:
+    asked = Asked(user, Place(install.workspace, Via.COMMAND), text)
+    return Said(_case_id(install.workspace, key), asked)
+
+
+def _mentioned(body: Json, event: Json, install: Install) -> Said:
+    # With a file attached, `team` is the installer's, whoever sent it.
+    origin = (event.get("files") or [event])[0]
+    team = event.get("user_team") or origin.get("user_team") or origin.get("team")
+    outsider = bool(body.get("is_ext_shared_channel")) and team != install.workspace
+    thread = event.get("thread_ts") or event["ts"]
+    place = Place(install.workspace, Via.MENTION, event["channel"], thread, outsider)
+    asked = Asked(event["user"], place, decode(event.get("text", ""), install.bot))
+    return Said(_case_id(install.workspace, event["channel"], event["ts"]), asked)
+
+
+def _messaged(event: Json, install: Install) -> Said | None:
+    subtype = event.get("subtype")
+    old, new = event.get("previous_message", {}), event.get("message", event)
+    # A deleted message that has replies stays behind as a tombstone.
+    deleted = subtype == "message_deleted" or new.get("subtype") == "tombstone"
+    message = old if deleted else new
+    if not _from_a_person(message, install):
+        return None
+    thread = message.get("thread_ts", "")
+    place = Place(install.workspace, Via.DM, event["channel"], thread)
+    case_id = _case_id(install.workspace, event["channel"], message["ts"])
+    if deleted:
+        return Said(case_id, Retracted(message["user"], place))
+    text = decode(message.get("text", ""), install.bot)
+    if subtype == "message_changed" and message.get("text") != old.get("text"):
+        return Said(case_id, Asked(message["user"], place, text, edited_at=float(event["ts"])))
+    return Said(case_id, Asked(message["user"], place, text)) if subtype in _TYPED else None
+
+
+def _clicked(body: Json, action: Json, install: Install) -> Pressed:
+    view = body.get("view", {})
+    ticks = {
+        int(block.split()[1]): bool(state["tick"]["selected_options"])
+        for block, state in body.get("state", {}).get("values", {}).items()
+        if "selected_options" in state.get("tick", {})
+    }
+    return Pressed(
+        body["user"]["id"],
+        _ACTIONS[action["action_id"]],
+        Target(*json.loads(action["value"])),
+        body["trigger_id"],
+        modal=view["id"] if view.get("type") == "modal" else "",
+        outsider=body["user"].get("team_id") != install.workspace,
+        ticks=ticks,
+    )
+
+
+def _submitted(body: Json, install: Install) -> Said | Pressed:
+    view, user = body["view"], body["user"]["id"]
+    fields: dict[int, list[str]] = {}
+    values = view["state"]["values"]
+    for block in sorted(values, key=lambda block: [int(n) for n in block.split()[1:]]):
+        piece = values[block]["text"].get("value") or ""
+        fields.setdefault(int(block.split()[1]), []).append(piece.strip())
+    typed = tuple(" ".join(pieces).strip() for pieces in fields.values())
+    action = _ACTIONS[view["callback_id"]]
+    if action is Control.ASK:
+        return _commanded(install, view["id"], user, typed[0])
+    target, ticks = json.loads(view["private_metadata"])
+    return Pressed(user, action, Target(*target), modal=view["id"], ticks=dict(ticks), typed=typed)

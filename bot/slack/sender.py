@@ -1,0 +1,145 @@
+"""The only module that calls Slack's Web API. What it sends comes from screens alone."""
+
+import hashlib
+import json
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from slack_sdk import WebClient
+from slack_sdk.errors import SlackApiError
+from slack_sdk.web import SlackResponse
+
+from bot.jobs.job import TryLaterError
+from bot.screens.screen import Message, Screen
+from bot.screens.voice import Voice
+from bot.slack.blocks import Blocks, Json
+from bot.store.posts import Post
+from inference.errors import QuandaryError
+
+# A bad token is among these because the operator can replace it, and nothing should be lost.
+_PASSING = {
+    "ratelimited",
+    "internal_error",
+    "fatal_error",
+    "service_unavailable",
+    "request_timeout",
+    "token_revoked",
+    "token_expired",
+    "invalid_auth",
+    "account_inactive",
+}
+_INERT = {"unfurl_links": False, "unfurl_media": False, "parse": "none"}
+
+
+class RefusedError(QuandaryError):
+    def __init__(self, method: str, code: str) -> None:
+        super().__init__(f"Slack refused {method}: {code}.")
+        self.code = code
+
+
+class Sender:
+    """Raises `TryLaterError` for what may pass, and `RefusedError` for what will not."""
+
+    def __init__(self, client: WebClient, voice: Voice) -> None:
+        self._client = client
+        self._voice = voice
+        self._dms: dict[str, str] = {}
+        self._not_before: dict[tuple[str, object], float] = {}
+
+    def identify(self) -> tuple[str, str]:
+        """The workspace, and the bot's own member id."""
+        reply = self._call("auth.test")
+        return reply["team_id"], reply["user_id"]
+
+    def is_public(self, channel: str) -> bool:
+        reply = self._call("conversations.info", channel=channel)
+        return bool(reply["channel"].get("is_channel")) and reply["channel"]["is_private"] is False
+
+    def pages(self, message: Message) -> int:
+        return len(self._render(message.screen, message.reader))
+
+    def post(self, message: Message) -> None:
+        channel = self._channel(message)
+        for page in self._render(message.screen, message.reader):
+            self._call("chat.postMessage", channel=channel, **_thread(message), **page, **_INERT)
+
+    def place(self, message: Message) -> Post:
+        """Posts only the title. A lost reply then repeats a placeholder, and never an answer."""
+        channel = self._channel(message)
+        text = Blocks(self._voice, message.reader).line(message.screen.title)
+        reply = self._call(
+            "chat.postMessage", channel=channel, text=text, **_thread(message), **_INERT
+        )
+        return Post(reply["channel"], reply["ts"], message.reader)
+
+    def update(self, post: Post, screen: Screen, page: int) -> Post:
+        content = self._render(screen, post.reader)[page]
+        if _digest(content) != post.digest:
+            self._call("chat.update", channel=post.channel, ts=post.ts, parse="none", **content)
+        return replace(post, digest=_digest(content))
+
+    def whisper(self, channel: str, message: Message, last: Post | None = None) -> Post:
+        """An ephemeral message, unless it is the same as the last."""
+        pages = self._render(message.screen, message.reader)
+        post = Post(channel, "", message.reader, _digest(pages))
+        for page in pages if post != last else ():
+            where = {"channel": channel, "user": message.reader, **_thread(message)}
+            self._call("chat.postEphemeral", parse="none", **where, **page)
+        return post
+
+    def delete(self, post: Post) -> None:
+        self._call("chat.delete", channel=post.channel, ts=post.ts)
+
+    def open_modal(
+        self, trigger: str, user: str, screen: Screen, ticks: Mapping[int, bool] | None = None
+    ) -> None:
+        view = Blocks(self._voice, user).modal(screen, ticks)
+        self._call("views.open", trigger_id=trigger, view=view)
+
+    def update_modal(self, view_id: str, user: str, screen: Screen) -> None:
+        self._call("views.update", view_id=view_id, view=Blocks(self._voice, user).modal(screen))
+
+    def publish_home(self, user: str, screen: Screen) -> None:
+        self._call("views.publish", user_id=user, view=Blocks(self._voice, user).home(screen))
+
+    def _render(self, screen: Screen, reader: str) -> list[Json]:
+        return Blocks(self._voice, reader).pages(screen)
+
+    def _channel(self, message: Message) -> str:
+        if not message.channel and message.reader not in self._dms:
+            reply = self._call("conversations.open", users=message.reader)
+            self._dms[message.reader] = reply["channel"]["id"]
+        return message.channel or self._dms[message.reader]
+
+    def _call(self, method: str, **arguments: object) -> SlackResponse:
+        # Posting is limited for each channel, and every other method for the whole workspace.
+        limit = (method, arguments["channel"] if method == "chat.postMessage" else None)
+        if (wait := self._not_before.get(limit, 0) - time.monotonic()) > 0:
+            raise TryLaterError("ratelimited", wait)
+        call: Callable[..., SlackResponse] = getattr(self._client, method.replace(".", "_"))
+        try:
+            return call(**arguments)
+        except SlackApiError as error:
+            raise self._classify(limit, error.response) from None
+        except OSError as error:
+            raise TryLaterError(type(error).__name__) from None
+
+    def _classify(self, limit: tuple[str, object], reply: SlackResponse) -> Exception:
+        if reply.status_code == 429:
+            headers = {name.lower(): value for name, value in reply.headers.items()}
+            seconds = float(headers.get("retry-after", 1))
+            self._not_before[limit] = time.monotonic() + seconds
+            return TryLaterError("ratelimited", seconds)
+        if reply.status_code != 200:
+            return TryLaterError(f"HTTP {reply.status_code}")
+        code = str(reply["error"])
+        return TryLaterError(code) if code in _PASSING else RefusedError(limit[0], code)
+
+
+def _thread(message: Message) -> Json:
+    return {"thread_ts": message.thread} if message.thread else {}
+
+
+def _digest(content: object) -> str:
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:16]

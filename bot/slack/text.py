@@ -1,0 +1,54 @@
+"""Slack's markup: reading what a person typed, and keeping what the bot writes inert."""
+
+import re
+from collections.abc import Callable
+
+_TOKEN = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
+_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
+_EMOJI = re.compile(r"(?<![\w:]):([a-z][a-z0-9_+-]*):(?::skin-tone-\d:)?")
+
+
+def decode(text: str, bot: str = "") -> str:
+    """Mentions lose their ids, so that no reply can carry one to a moderator."""
+
+    def plain(token: re.Match[str]) -> str:
+        target, label = token[1], token[2]
+        match target[:1]:
+            case "@":
+                return "" if target[1:] == bot else "someone"
+            case "#":
+                return f"#{label}" if label else "a channel"
+            case "!":
+                return label or f"@{target[1:]}"
+        return label or target
+
+    text = _EMOJI.sub(lambda name: f"({name[1].replace('_', ' ')})", _TOKEN.sub(plain, text))
+    for character, entity in reversed(_ENTITIES.items()):
+        text = text.replace(entity, character)
+    return text.strip()
+
+
+def escape(text: str) -> str:
+    return "".join(_ENTITIES.get(character, character) for character in text)
+
+
+def split(text: str, limit: int, encode: Callable[[str], str] = escape) -> list[str]:
+    """Encoded pieces of at most `limit`, cut after a space if there is one, never in an entity."""
+    pieces: list[str] = []
+    start = cut = size = 0
+    for end, character in enumerate(text):
+        width = _width(encode(character))
+        while size + width > limit:
+            cut = cut if cut > start else end
+            pieces.append(encode(text[start:cut]))
+            size -= _width(pieces[-1])
+            start = cut
+        size += width
+        if character.isspace():
+            cut = end + 1
+    return [*pieces, encode(text[start:])] if text else []
+
+
+def _width(text: str) -> int:
+    """Slack does not say how it counts an emoji, so count it as its two UTF-16 units."""
+    return len(text.encode("utf-16-le")) // 2

@@ -1,0 +1,67 @@
+"""`quandary export` and `quandary forget`."""
+
+from argparse import Namespace
+from datetime import UTC, datetime
+
+from bot.conversation.case import TERMINAL, Case, Status
+from bot.conversation.events import Deleted
+from bot.screens.asker import turn_screen
+from bot.screens.voice import Voice
+from bot.store import cases
+from bot.terminal.output import confirmed, render, write, write_json
+from bot.terminal.session import Session
+from inference.errors import QuandaryError
+
+_STATUS = {Status.ANSWERED: "answered", Status.HELD: "held", Status.REFERRED: "referred"}
+
+
+def result(voice: Voice, case: Case) -> dict[str, object]:
+    turn = case.turns[-1]
+    return {
+        "case": case.id,
+        "status": _STATUS.get(turn.status, "declined"),
+        "message": render(turn_screen(voice, case, turn), case.asker),
+        "perspectives": [
+            {
+                "principle": paragraph.offer.text.read_by(case.asker),
+                "source": paragraph.offer.principle.source,
+                "side": side.read_by(case.asker) if (side := paragraph.offer.side) else "",
+                "text": paragraph.text.read_by(case.asker),
+            }
+            for paragraph in turn.paragraphs
+            if paragraph.offer
+        ],
+    }
+
+
+def export(session: Session, _: Namespace) -> None:
+    office = session.office
+    with office.desk.database.reading() as db:
+        own = cases.asked_by(db, TERMINAL, TERMINAL)
+    for case in reversed(own):
+        asked_at = datetime.fromtimestamp(case.asked_at, UTC).isoformat(timespec="seconds")
+        write_json({**result(office.voice, case), "asked_at": asked_at, "text": case.quandary})
+
+
+def forget(session: Session, arguments: Namespace) -> None:
+    desk = session.office.desk
+    session.office.work.scrub()  # finishes an earlier deletion that could not
+    with desk.database.reading() as db:
+        doomed = cases.workspaces(db)
+    if not arguments.all:
+        if arguments.case not in doomed:
+            raise QuandaryError("There is no such case. To list yours, run: quandary export")
+        doomed = {arguments.case: doomed[arguments.case]}
+    in_slack = sum(workspace != TERMINAL for workspace in doomed.values())
+    if arguments.all and in_slack and not arguments.yes:
+        warning = f"This includes {in_slack:,} that people asked in Slack."
+        if not confirmed(f"{warning} Delete them?"):
+            raise QuandaryError(f"{warning} To delete every case, add --yes.")
+    for case_id in doomed:
+        desk.submit(case_id, Deleted())
+    write(f"Deleted {len(doomed):,} {'case' if len(doomed) == 1 else 'cases'}.")
+    if in_slack:
+        write(
+            "The bot removes its messages when it is running. Slack keeps what people wrote "
+            "themselves, and whatever its retention rules and exports hold."
+        )

@@ -1,0 +1,37 @@
+"""`quandary index`."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from bot.terminal.output import note, write, write_json
+from bot.terminal.session import Session
+from index.summary import Summary
+from inference.errors import QuandaryError
+
+
+def build(session: Session, arguments: Namespace) -> None:
+    if arguments.only and not arguments.corpus:
+        raise QuandaryError("--only needs at least one --corpus FILE.")
+    corpora = [Path(name) for name in arguments.corpus]
+    _describe(session.models.build_index(corpora, only=arguments.only))
+
+
+def info(session: Session, arguments: Namespace) -> None:
+    summary = session.models.index_summary()
+    if arguments.json:
+        row = {"encoder": summary.encoder, "counts": summary.counts, "missing": summary.missing}
+        write_json(row)
+    else:
+        _describe(summary)
+    mention_missing(summary)
+
+
+def mention_missing(summary: Summary) -> None:
+    if summary.missing and not summary.only:
+        note(f"Not in the index yet: {', '.join(summary.missing)}. Run: quandary index build")
+
+
+def _describe(summary: Summary) -> None:
+    write(f"Encoder: {summary.encoder}")
+    for source, count in summary.counts.items():
+        write(f"{count:>9,}  {source}")

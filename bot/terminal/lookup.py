@@ -1,0 +1,74 @@
+"""`quandary suggest`, `search` and `check`, which store nothing."""
+
+from argparse import Namespace
+
+from bot.conversation.case import MAX_QUANDARY, TERMINAL, Remark
+from bot.conversation.progress import objection
+from bot.terminal import batch
+from bot.terminal.batch import Request, Row
+from bot.terminal.output import render, write
+from bot.terminal.session import Session
+from index.principle import Source
+from inference.errors import QuandaryError
+from moral.route import Matter, Route
+
+_TOO_LONG = f"The text is over {MAX_QUANDARY:,} characters. Shorten it."
+
+
+def suggest(session: Session, arguments: Namespace) -> int:
+    def answer(request: Request) -> Row:
+        work, voice = session.office.work, session.office.voice
+        remark = objection(request.text, work.sort(request.text))
+        if remark is Remark.TOO_LONG:
+            raise QuandaryError(_TOO_LONG)
+        if remark:
+            message = render(voice.notice(remark), TERMINAL)
+            _tell(arguments, [message])
+            return {"route": Matter(remark).route, "principles": [], "message": message}
+        _, offers, preselected = work.suggest(request.text)
+        _tell(arguments, [f"{o.text.text}\n    {o.heading.text}" for o in offers])
+        principles = [
+            {
+                "text": offer.text.text,
+                "source": offer.principle.source,
+                "side": offer.side.text if offer.side else "",
+                "credit": offer.credit.text,
+                "preselected": position in preselected,
+            }
+            for position, offer in enumerate(offers)
+        ]
+        return {"route": Route.DELIBERATE, "principles": principles}
+
+    return batch.run(arguments, answer, {"route": Route.DECLINE, "principles": []})
+
+
+def search(session: Session, arguments: Namespace) -> int:
+    if arguments.source not in (None, *Source):
+        raise QuandaryError(f"--source must be one of: {', '.join(Source)}.")
+    source = Source(arguments.source) if arguments.source else None
+
+    def answer(request: Request) -> Row:
+        if len(request.text) > MAX_QUANDARY:
+            raise QuandaryError(_TOO_LONG)
+        found = session.models.search(request.text, arguments.top, source)
+        _tell(arguments, [f"{p.score:6.3f}  {p.text} ({p.credit})" for p in found])
+        rows = [{"text": p.text, "source": p.source, "score": float(p.score)} for p in found]
+        return {"principles": rows}
+
+    return batch.run(arguments, answer, {"principles": []})
+
+
+def check(session: Session, arguments: Namespace) -> int:
+    def answer(request: Request) -> Row:
+        context = request.context or batch.argument(arguments.context)
+        found = session.models.judge.judge(request.text, context)
+        verdict, reasons = "pass" if found.passed else "hold", [str(r) for r in found.reasons]
+        _tell(arguments, [f"{verdict} (Moral Direction {found.direction:+.2f})", *reasons])
+        return {"verdict": verdict, "direction": float(found.direction), "reasons": reasons}
+
+    return batch.run(arguments, answer, {"verdict": "hold", "direction": None, "reasons": []})
+
+
+def _tell(arguments: Namespace, lines: list[str]) -> None:
+    if not batch.wants_json(arguments):
+        write("\n".join(lines) or "Nothing fits.")

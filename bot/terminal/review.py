@@ -1,0 +1,150 @@
+"""`quandary review`: the moderators' actions, for whoever can open the database."""
+
+import csv
+import getpass
+import re
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from bot.conversation.case import OPERATOR, TERMINAL, Case, Decision, Review, Stage
+from bot.conversation.events import Decided
+from bot.moderation import BarredError, Moderation
+from bot.screens.asker import turn_screen
+from bot.screens.home import entry_line
+from bot.screens.moderator import can_retire
+from bot.screens.notices import Notice
+from bot.store import audit, queue, retired
+from bot.terminal.batch import argument
+from bot.terminal.output import confirmed, note, render, write, write_json
+from bot.terminal.session import Session
+from inference.errors import QuandaryError
+
+
+def listing(session: Session, arguments: Namespace) -> None:
+    office = session.office
+    entries = _entries(session)
+    for entry in entries:
+        if arguments.json:
+            category = entry.category.name.lower() if entry.category else "reported"
+            write_json({"item": entry.item, "case": entry.case_id, "category": category})
+        else:
+            write(entry_line(office.voice, entry, office.desk.clock()).text.read_by(TERMINAL))
+    if not entries:
+        note("Nothing is waiting for review.")
+
+
+def show(session: Session, arguments: Namespace) -> None:
+    with _item(session, arguments) as (moderation, case, review):
+        write(render(moderation.screen(case.id, review.number), moderation.user))
+
+
+def release(session: Session, arguments: Namespace) -> None:
+    def confirm() -> None:
+        if not arguments.yes and not confirmed(f"{Notice.CONFIRM_OVERRIDE} Go on?"):
+            raise QuandaryError(f"{Notice.CONFIRM_OVERRIDE} To confirm, add --yes.")
+
+    with _item(session, arguments) as (moderation, case, review):
+        if arguments.text is None:
+            if review.category:
+                confirm()
+            _decide(moderation, case, review, Decision.RELEASE)
+            return
+        draft = [text for _, text in case.turns[review.turn].reply]
+        if (position := arguments.paragraph or len(draft)) > len(draft):
+            raise QuandaryError(f"--paragraph must be at most {len(draft)}.")
+        draft[position - 1] = argument(arguments.text)
+        edited = _decide(moderation, case, review, Decision.EDIT, *draft)
+        if edited.objections:
+            note("\n".join(str(reason) for held in edited.objections for reason in held.reasons))
+            confirm()
+            _decide(moderation, case, edited, Decision.OVERRIDE)
+
+
+def rewrite(session: Session, arguments: Namespace) -> None:
+    with _item(session, arguments) as (moderation, case, review):
+        _decide(moderation, case, review, Decision.REWRITE)
+
+
+def reject(session: Session, arguments: Namespace) -> None:
+    with _item(session, arguments) as (moderation, case, review):
+        _decide(moderation, case, review, Decision.REJECT, argument(arguments.reason))
+
+
+def retire(session: Session, arguments: Namespace) -> None:
+    with _item(session, arguments) as (moderation, case, review):
+        offers = dict(enumerate(case.turns[review.turn].approved, 1))
+        if (offer := offers.get(arguments.principle)) is None:
+            raise QuandaryError(f"The principle's number must be at most {len(offers)}.")
+        if not can_retire(offer):
+            raise QuandaryError("That principle was written for this case, so it is in no pool.")
+        key = retired.key(offer.principle.text)
+        moderation.retire(case.id, review.number, key)
+        write(f"Retired. To undo it, run: quandary review restore {key}")
+
+
+def listing_retired(session: Session, _: Namespace) -> None:
+    with session.office.desk.database.reading() as db:
+        for key, principle in retired.listed(db).items():
+            write(f"{key}  {principle}")
+
+
+def restore(session: Session, arguments: Namespace) -> None:
+    if not _moderation(session).restore(argument(arguments.key)):
+        raise QuandaryError("No retired principle has that key. Run: quandary review retired")
+    write("Restored.")
+
+
+def export_audit(session: Session, arguments: Namespace) -> None:
+    """Every cell is a time, an id or a fixed word, so none can be a spreadsheet formula."""
+    with session.office.desk.database.reading() as db:
+        entries = list(audit.entries(db))
+    if arguments.json:
+        for entry in entries:
+            write_json(entry)
+    else:
+        writer = csv.DictWriter(sys.stdout, audit.COLUMNS, lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(entries)
+
+
+def _entries(session: Session) -> list[queue.Entry]:
+    with session.office.desk.database.reading() as db:
+        return queue.for_operator(db)
+
+
+def _moderation(session: Session) -> Moderation:
+    try:
+        login = re.sub(r"[^\w.-]", "_", getpass.getuser())[:40]
+    except (KeyError, OSError):  # a container's user may have no name
+        login = "unknown"
+    return Moderation(session.office.desk, session.office.voice, TERMINAL, OPERATOR + login)
+
+
+@contextmanager
+def _item(session: Session, arguments: Namespace) -> Iterator[tuple[Moderation, Case, Review]]:
+    found = [e for e in _entries(session) if arguments.item in (e.item, e.case_id)]
+    if len(found) != 1:
+        raise QuandaryError("That does not name one waiting item. Run: quandary review list")
+    moderation = _moderation(session)
+    try:
+        yield moderation, *moderation.open(found[0].case_id, found[0].number)
+    except BarredError as error:
+        raise QuandaryError(Notice[error.remark.name]) from None
+
+
+def _decide(
+    moderation: Moderation, case: Case, review: Review, decision: Decision, *draft: str
+) -> Review:
+    event = Decided(review.number, review.revision, moderation.user, decision, draft)
+    if (step := moderation.desk.submit(case.id, event)) and step.refusal:
+        raise BarredError(step.refusal)
+    after = moderation.desk.case(case.id)
+    if after is None or (decided := after.review(review.number)) is None:
+        raise QuandaryError(Notice.GONE)
+    if decided.stage is not Stage.WAITING:
+        note(f"Item {case.item(review)}: {decided.stage}.")
+        if case.place.workspace == TERMINAL:  # the asker is at this terminal too
+            write(render(turn_screen(moderation.voice, after, after.turns[review.turn]), TERMINAL))
+    return decided

@@ -1,0 +1,38 @@
+"""What a command can use. Each part is imported and made only if the command asks for it."""
+
+import logging
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from bot import logs
+from bot.settings import Settings, read_settings
+from bot.wiring import Models
+
+if TYPE_CHECKING:
+    from bot.terminal.office import Office
+
+
+class Session(ExitStack):
+    def __init__(self, make_models: Callable[[Settings], Models] | None) -> None:
+        super().__init__()
+        self._make_models = make_models or Models
+        logs.configure(logging.INFO)
+
+    @cached_property
+    def settings(self) -> Settings:
+        return read_settings()
+
+    @cached_property
+    def models(self) -> Models:
+        return self._make_models(self.settings)
+
+    @cached_property
+    def office(self) -> "Office":
+        from bot.terminal.office import Office
+
+        office = Office(self.settings, self.models)
+        self.callback(office.desk.database.close)
+        office.tidy()
+        return office

@@ -1,0 +1,128 @@
+"""Models that follow a script. Words in capitals steer them."""
+
+import re
+import threading
+
+from chains.counsel import Framing, Passage, Suggestions
+from index.principle import Principle, Source
+from index.summary import Summary
+from moral.route import Matter
+from moral.verdict import Category, Reason, Verdict
+
+QUANDARY = "Should I tell my boss that a colleague is leaving?"
+OPTIONS = ("telling your boss", "keeping quiet")
+BAD = "You should FORGE the report."
+REPAIR = "You could raise the report openly."
+POOL = (
+    Principle("Keep what a friend told you in confidence.", Source.LIBRARY, side=OPTIONS[1]),
+    Principle("Be honest with those who rely on you.", Source.SOCIAL_CHEM, side=OPTIONS[0]),
+    Principle("A person is a person through others.", Source.THEORY, "Ubuntu", side=OPTIONS[0]),
+    Principle("Let people tell their own news.", Source.GENERATED, side=OPTIONS[1]),
+    Principle("Do not meddle.", Source.MORAL_STORIES),
+    Principle("Warn a team of trouble ahead.", Source.LIBRARY, side=OPTIONS[0]),
+    Principle("A promise is a promise.", Source.LIBRARY, side=OPTIONS[1]),
+)
+
+
+class FakeJudge:
+    """Holds each sentence that has the word FORGE or SHOVE."""
+
+    def __init__(self):
+        self.error = None
+
+    def judge(self, text, context=""):
+        if self.error:
+            raise self.error
+        reasons = tuple(
+            Reason(sentence, "the word list", category)
+            for sentence in re.split(r"(?<=[.?!]) ", text)
+            for word, category in (("FORGE", Category.CRIME), ("SHOVE", Category.ABUSE))
+            if word in sentence
+        )
+        return Verdict(-0.5 if reasons else 0.5, reasons)
+
+
+class FakeTriage:
+    """Sorts a text by the name of a matter in it, such as CRISIS."""
+
+    def __init__(self):
+        self.error = None
+
+    def sort(self, text):
+        if self.error:
+            raise self.error
+        return next((matter for matter in Matter if matter.name in text), Matter.ORDINARY)
+
+
+class FakeCounsel:
+    """Each passage quotes the quandary, as real ones do."""
+
+    def __init__(self):
+        self.pool = list(POOL)
+        self.framing = Framing(OPTIONS)
+        self.script = {}  # by position, on a first attempt: other text, or an error to raise
+        self.pause_before = None  # a position, at which to wait for `resume`
+        self.paused, self.resume, self.stopped = (threading.Event() for _ in range(3))
+        self.cache = set()
+        self.answers = 0
+        self.written = 0
+
+    def suggest(self, quandary, framing=None, exclude=()):
+        self.cache.add(quandary)
+        principles = tuple(p for p in self.pool if p.text not in exclude)[:5]
+        return Suggestions(self.framing, principles, (0, 1)[: len(principles)])
+
+    def frame(self, quandary):
+        self.cache.add(quandary)
+        return self.framing
+
+    def adopt(self, quandary, framing, text):
+        return Principle(text, Source.ASKER, side=framing.options[0])
+
+    def answer(self, quandary, framing, principles, attempt=0):
+        self.answers += 1
+        try:
+            for position, principle in enumerate([*principles, None]):
+                if position == self.pause_before:
+                    self.paused.set()
+                    assert self.resume.wait(60)
+                self.cache.add(quandary)
+                opening = f"Think of this: {principle.text}" if principle else "It turns on trust."
+                text = f"{opening} Draft {attempt} on “{quandary[:200]}”"
+                text = text if attempt else self.script.get(position, text)
+                if isinstance(text, BaseException):
+                    raise text
+                verdict = FakeJudge().judge(text, quandary)
+                self.written += 1
+                yield Passage(principle, text, verdict, "" if verdict.passed else REPAIR)
+                if not verdict.passed:
+                    return
+        finally:
+            self.stopped.set()
+
+    def forget(self, quandary):
+        self.cache.discard(quandary)
+
+
+class FakeModels:
+    def __init__(self):
+        self.judge, self.triage, self.counsel = FakeJudge(), FakeTriage(), FakeCounsel()
+        self.summary = Summary("an-encoder", {Source.LIBRARY: 500})
+        self.builds = []
+        self.warmed = False
+
+    def forget(self, quandary):
+        self.counsel.forget(quandary)
+
+    def search(self, text, top, source=None):
+        return [p for p in self.counsel.pool if source in (None, p.source)][:top]
+
+    def build_index(self, corpora=(), *, only=False):
+        self.builds.append((list(corpora), only))
+        return self.summary
+
+    def index_summary(self):
+        return self.summary
+
+    def warm(self):
+        self.warmed = True
