@@ -1,6 +1,8 @@
 """Durable jobs, on DBOS queues in the same database as the cases."""
 
 import logging
+import threading
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -20,7 +22,6 @@ log = logging.getLogger(__name__)
 APPLICATION = "quandary"
 # DBOS runs only the jobs of its own version, which by default is a hash of the code.
 VERSION = "1"
-POLL_SECONDS = 0.1
 MAX_TRIES = 300  # about a day, at the longest wait
 LONGEST_WAIT = 300
 _JSON = TypeAdapter(Job)
@@ -49,6 +50,7 @@ class Queues:
             system_database_engine=database.engine, application_name=APPLICATION, lazy=True
         )
         self._running = False
+        self._lock = threading.Lock()
 
     def enqueue(self, db: sa.Connection, jobs: Sequence[Job], delay: float = 0) -> None:
         for job in jobs:
@@ -65,8 +67,9 @@ class Queues:
             self._client.enqueue_in_transaction(db, options, _JSON.dump_json(job).decode())
 
     def start(self, jobs: Sequence[Job]) -> None:
-        if self._running:
-            for name in {_QUEUES[job.task] for job in jobs}:
+        """Queues are polled once a second, since polling faster takes CPU from the models."""
+        with self._lock:
+            for name in {_QUEUES[job.task] for job in jobs if self._running}:
                 DBOS.wake_queue(name)
 
     def prepare(self, thinkers: int) -> None:
@@ -78,7 +81,6 @@ class Queues:
                 name,
                 partition_concurrency=1,
                 worker_concurrency=workers.get(name, 4),
-                polling_interval_sec=POLL_SECONDS,
             )
 
     def launch(self, run: Callable[[Job], None], sweep: Callable[[], None]) -> None:
@@ -89,7 +91,7 @@ class Queues:
                 "system_database_url": self._url,
                 "system_database_engine": self._database.engine,
                 "use_listen_notify": False,
-                "notification_listener_polling_interval_sec": POLL_SECONDS,  # `stop` waits for it
+                "notification_listener_polling_interval_sec": 0.1,  # `stop` waits for it
                 "log_level": "WARNING",
             }
         )
@@ -109,7 +111,8 @@ class Queues:
         self._running = True
 
     def stop(self) -> None:
-        self._running = False
+        with self._lock:
+            self._running = False
         DBOS.destroy(destroy_registry=True)
 
     def _attempt(self, run: Callable[[Job], None], job: Job) -> None:
@@ -124,6 +127,13 @@ class Queues:
                     self.enqueue(db, [replace(job, key="", tries=job.tries + 1)], delay)
         except Exception:
             log.exception("Job %s of case %s failed.", job.task, job.case or "none")
+        threading.Thread(target=self._start_next, args=(job,), daemon=True).start()
+
+    def _start_next(self, finished: Job) -> None:
+        """The next job can start only when DBOS has recorded this one, and it does not say when."""
+        for pause in (0.015, 0.05, 0.2):
+            time.sleep(pause)
+            self.start([finished])
 
 
 def _sweep(sweep: Callable[[], None]) -> None:
