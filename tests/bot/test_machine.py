@@ -1,0 +1,139 @@
+"""Whatever happens in whatever order, the rules keep their promises."""
+
+from dataclasses import replace
+
+from hypothesis import given
+from hypothesis import strategies as st
+from pydantic import TypeAdapter
+
+from bot.conversation import events as e
+from bot.conversation.case import (
+    CLOSED,
+    MAX_CHOSEN,
+    QUEUED,
+    Case,
+    Decision,
+    Hold,
+    Paragraph,
+    Place,
+    Remark,
+    Stage,
+    Status,
+    Via,
+)
+from bot.conversation.effects import Do, Task
+from bot.conversation.machine import advance
+from bot.conversation.moves import allowed
+from bot.conversation.turns import WORK
+from bot.screens.messages import messages
+from bot.screens.notices import Notice
+from bot.screens.offers import offer
+from bot.screens.voice import Voice
+from bot.settings import Settings
+from bot.slack.blocks import Blocks
+from chains.counsel import Framing
+from moral.route import Matter
+from tests.fakes import BAD, OPTIONS, POOL, FakeJudge
+
+SECRET = "heliotrope"
+WORLD = e.Circumstances(0, ("UMIA", "UMAX", "UALICE"), False, False, 0, 300, 10, 70)
+FRAMING = Framing(OPTIONS)
+JSON = TypeAdapter(Case)
+
+
+def happening(gate, offers, case, rng):
+    """Mostly what moves the case on, and sometimes anything at all."""
+    asker = case.asker
+    likely = []
+    for turn in case.turns:
+        at, written = (turn.number, turn.revision), len(turn.paragraphs)
+        argued = [*turn.approved, None, None][written]
+        paragraphs = [Paragraph(argued, gate.clear(SECRET))] * 2 + [Hold(argued, gate.clear(BAD))]
+        likely += {
+            Status.TRIAGING: [e.Triaged(*at, Matter.ORDINARY)],
+            Status.SUGGESTING: [e.Suggested(*at, FRAMING, offers, (0, 1))],
+            Status.ADOPTING: [e.Adopted(*at, FRAMING, offers[: rng.randint(0, 1)])],
+            Status.ANSWERING: [e.Written(*at, written, rng.choice(paragraphs))],
+            Status.CHOOSING: [e.Moved(*at, asker, e.Move.APPROVE)] * 6,
+        }.get(turn.status, [])
+        likely += [e.Moved(*at, asker, move, text=SECRET) for move in allowed(case, turn)]
+    for review in (review for review in case.reviews if review.stage not in CLOSED):
+        at = (review.number, review.revision)
+        draft = tuple(rng.choice([SECRET, BAD]) for _ in range(rng.randint(0, 3)))
+        user = rng.choice(["UMIA", "UMAX", "UBOB", asker])
+        confirmed = review.decision in (Decision.RELEASE, Decision.OVERRIDE)
+        likely += [
+            e.Located(*at, public=rng.random() < 0.5),
+            e.Consented(*at, rng.choice([asker, asker, "UBOB"]), agreed=rng.random() < 0.8),
+            e.Settled(*at, tuple(map(gate.override if confirmed else gate.clear, review.draft))),
+            *(e.Decided(*at, user, decision, draft) for decision in Decision),
+        ]
+    if likely and rng.random() < 0.9:
+        return rng.choice(likely)
+    at = (0, rng.choice([case.turns[0].revision if case.turns else 0, 1]))
+    ticks = {position: rng.random() < 0.5 for position in range(9)}
+    return rng.choice(
+        [
+            e.Asked(asker, case.place, SECRET, edited_at=rng.randint(0, 9)),
+            e.Moved(*at, rng.choice([asker, "UBOB"]), rng.choice(list(e.Move)), ticks),
+            e.Triaged(*at, rng.choice(list(Matter))),
+            e.Failed(*at, Remark.OUTAGE),
+            e.Deleted(rng.choice([asker, "UBOB", "UBOB"])),
+            e.TimePassed(),
+            e.Exported(),
+        ]
+    )
+
+
+def check_step(before, event, step):
+    case = step.case
+    assert SECRET not in repr(step.effects) + repr(event) + repr(case)
+    assert (case != before) == (Do(Task.SHOW) in step.effects)
+    assert case.deleted or not before.deleted
+    if getattr(event, "user", "") == "UBOB" and getattr(event, "move", None) is not e.Move.REPORT:
+        assert case == before
+    for turn in case.turns:
+        assert len(turn.chosen) <= MAX_CHOSEN
+        if turn.status in WORK and not turn.paused and not before.turn(turn.number, turn.revision):
+            assert Do(WORK[turn.status], turn.number, turn.revision) in step.effects
+    for review in case.reviews:
+        earlier = before.review(review.number)
+        assert case.asker not in (*review.readers, review.moderator)
+        if earlier and earlier.stage in CLOSED:
+            assert review == earlier
+        if review.stage is Stage.WAITING and not (earlier and earlier.stage in QUEUED):
+            at = (earlier.number, earlier.revision)
+            assert event in (e.Located(*at, True), e.Consented(*at, case.asker, True))
+
+
+def check_messages(voice, case):
+    for message in messages(voice, case).values():
+        shown = str(Blocks(voice, message.reader).pages(message.screen))
+        if BAD in shown:
+            assert any(r.stage in (Stage.RELEASED, Stage.EDITED) for r in case.reviews)
+        if message.reader not in ("", case.asker):
+            assert SECRET not in shown
+        elif Notice.TURNS_ON in shown:
+            assert shown.count(Notice.CAUTION) == 2
+
+
+@given(st.randoms(use_true_random=True), st.sampled_from([Via.DM, Via.COMMAND, Via.MENTION]))
+def test_no_sequence_of_events_breaks_a_promise(rng, via):
+    voice = Voice(Settings(moderators=WORLD.moderators), FakeJudge)
+    offers = tuple(offer(voice, FRAMING, principle) for principle in POOL[:3])
+    place = Place("T1", via, "C1", "1.0")
+    case = advance(Case("c", "UALICE", place, 0), e.Asked("UALICE", place, SECRET), WORLD).case
+    for now in range(0, 200, 5):
+        event = happening(voice.gate, offers, case, rng)
+        world = replace(WORLD, now=now)
+        step = advance(case, event, world)
+        check_step(case, event, step)
+        if step.case == case:
+            continue
+        case = step.case
+        if not isinstance(event, e.Exported):
+            assert advance(case, event, world).case == case, "a repeat changed the case"
+        stored = JSON.dump_json(case)
+        assert JSON.validate_json(stored) == case
+        assert not (case.deleted and SECRET.encode() in stored)
+        check_messages(voice, case)
