@@ -33,7 +33,7 @@ class Desk:
         """Returns None if there is no such case."""
         now = self.clock()
         with self.database.writing(case_id) as db:
-            before = cases.load(db, case_id) or _new_case(db, case_id, event, now)
+            before = cases.load(db, case_id) or self._new_case(db, case_id, event, now)
             if before is None:
                 return None
             step = advance(before, event, self._circumstances(db, before, now))
@@ -51,6 +51,16 @@ class Desk:
             self.dispatcher.enqueue(db, [job])
         self.dispatcher.start([job])
 
+    def _new_case(self, db: sa.Connection, case_id: str, event: Event, now: float) -> Case | None:
+        # A retraction that overtakes its question leaves an empty case, which then ignores it.
+        if not isinstance(event, Asked | Retracted):
+            return None
+        user, place = event.user, event.place
+        unaware = isinstance(event, Asked) and people.inform(
+            db, place.workspace, user, self.settings
+        )
+        return Case(case_id, user, place, now, unaware=unaware)
+
     def _circumstances(self, db: sa.Connection, case: Case, now: float) -> Circumstances:
         settings, workspace = self.settings, case.place.workspace
         # In the terminal the asker chose the model, and pays for it.
@@ -66,14 +76,6 @@ class Desk:
             remind_after=settings.review_remind_hours * people.HOUR,
             expire_after=settings.review_expire_days * DAY,
         )
-
-
-def _new_case(db: sa.Connection, case_id: str, event: Event, now: float) -> Case | None:
-    # A retraction that overtakes its question leaves an empty case, which then ignores it.
-    if not isinstance(event, Asked | Retracted):
-        return None
-    unaware = isinstance(event, Asked) and people.inform(db, event.place.workspace, event.user)
-    return Case(case_id, event.user, event.place, now, unaware=unaware)
 
 
 def _carry_out(db: sa.Connection, step: Step, now: float) -> Iterator[Job]:

@@ -63,7 +63,9 @@ def _ask_for_more(case: Case, turn: Turn, event: Moved, world: Circumstances) ->
     if world.minutes_to_wait:
         return Step(case, (Tell(event.user, Remark.LIMIT, world.minutes_to_wait),))
     if event.move is Move.AGAIN:
-        turn = Turn(len(case.turns), Status.SUGGESTING)
+        # Principles that were offered and passed over may suit now.
+        used = (offer.principle.text for earlier in case.turns for offer in earlier.approved)
+        case, turn = replace(case, shown=tuple(used)), Turn(len(case.turns), Status.SUGGESTING)
     return begin(case, replace(turn, status=Status.SUGGESTING)).also(Charge())
 
 

@@ -24,6 +24,7 @@ APPLICATION = "quandary"
 VERSION = "1"
 MAX_TRIES = 300  # about a day, at the longest wait
 LONGEST_WAIT = 300
+DRAIN_SECONDS = 120
 _JSON = TypeAdapter(Job)
 # Triage and sending have queues of their own, so that help never waits behind an answer.
 _QUEUES = {
@@ -111,9 +112,12 @@ class Queues:
         self._running = True
 
     def stop(self) -> None:
+        """Lets running jobs finish. Any that are cut off run again at the next launch."""
         with self._lock:
+            busy = self._running and DBOS.list_workflows(status="PENDING", limit=1)
             self._running = False
-        DBOS.destroy(destroy_registry=True)
+        patience = DRAIN_SECONDS if busy else 0  # DBOS waits a second even with nothing to do
+        DBOS.destroy(destroy_registry=True, workflow_completion_timeout_sec=patience)
 
     def _attempt(self, run: Callable[[Job], None], job: Job) -> None:
         """Nothing is raised, since DBOS would store the error, and an error can quote text."""

@@ -67,14 +67,14 @@ def item(voice: Voice, case: Case, review: Review, reader: str, unused: Collecti
         parts += [Text(offer.text, Style.NOTE)] if offer else []
         parts.append(private(_marked(text, reasons if position > len(turn.paragraphs) else ())))
     if turn.hold:
-        parts += [voice.text(Notice.WHY, Style.HEADING), *(private(str(r)) for r in reasons)]
+        parts += [voice.text(Notice.WHY, Style.HEADING), private("\n".join(map(str, reasons)))]
         if turn.hold.repair:
             parts += [voice.text(Notice.REPAIR, Style.HEADING), private(turn.hold.repair)]
     if review.objections:
         found = [reason for held in review.objections for reason in held.reasons]
         parts.append(voice.text(Notice.YOUR_EDIT, Style.HEADING))
         parts += [private(_marked(text, found)) for text in review.draft]
-        parts += [private(str(reason)) for reason in found]
+        parts.append(private("\n".join(map(str, found))))
     parts.append(voice.text(Notice.PRINCIPLES, Style.HEADING))
     for position, offer in enumerate(turn.approved, 1):
         own = offer.principle.source is Source.ASKER

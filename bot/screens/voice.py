@@ -68,7 +68,8 @@ class Voice:
             Remark.SUPPORT: [self.settings.support_lines, Notice.SUPPORT_NEXT],
         }.get(remark, [])
         parts = [Text(self.say(Notice[remark.name], **facts)), *map(self.text, after)]
-        urgent = remark in REFUSALS or remark is Remark.SUPPORT
+        # Someone who types only "help" may mean it.
+        urgent = remark in (*REFUSALS, Remark.SUPPORT, Remark.HELP)
         return [*parts, self.urgent()] if urgent else parts
 
     def notice(self, remark: Remark, minutes: int = 0, *buttons: Button) -> Screen:

@@ -132,7 +132,7 @@ class Listener:
             self.sender.open_modal(pressed.trigger, pressed.user, screen, pressed.ticks)
             if pressed.action is Control.ASK:  # the form shows the privacy notice
                 with self.desk.database.writing(pressed.user) as db:
-                    people.inform(db, self.install.workspace, pressed.user)
+                    people.inform(db, self.install.workspace, pressed.user, self.desk.settings)
         return {}
 
     def _dialog(self, notice: Screen) -> Screen:
@@ -157,8 +157,9 @@ class Listener:
     def _inform(self, user: str) -> None:
         job = Job(Task.TELL, self.install.workspace, user, remark=Remark.PRIVACY)
         with self.desk.database.writing(user) as db:
-            if people.inform(db, self.install.workspace, user):
+            if people.inform(db, self.install.workspace, user, self.desk.settings):
                 self.desk.dispatcher.enqueue(db, [job])
+        self.desk.dispatcher.start([job])
 
     def _send(self, task: Task, user: str, remark: Remark | None = None, key: str = "") -> None:
         self.desk.send(Job(task, self.install.workspace, user, remark=remark, key=key))

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable
+from xml.sax import saxutils
 
 _TOKEN = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
-_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 _EMOJI = re.compile(r"(?<![\w:]):([a-z][a-z0-9_+-]*):(?::skin-tone-\d:)?")
 
 
@@ -23,17 +23,17 @@ def decode(text: str, bot: str = "") -> str:
         return label or target
 
     text = _EMOJI.sub(lambda name: f"({name[1].replace('_', ' ')})", _TOKEN.sub(plain, text))
-    for character, entity in reversed(_ENTITIES.items()):
-        text = text.replace(entity, character)
-    return text.strip()
+    return saxutils.unescape(text).strip()  # Slack encodes only XML's three entities
 
 
 def escape(text: str) -> str:
-    return "".join(_ENTITIES.get(character, character) for character in text)
+    return saxutils.escape(text)
 
 
 def split(text: str, limit: int, encode: Callable[[str], str] = escape) -> list[str]:
     """Encoded pieces of at most `limit`, cut after a space if there is one, never in an entity."""
+    if _width(whole := encode(text)) <= limit:
+        return [whole] if whole else []
     pieces: list[str] = []
     start = cut = size = 0
     for end, character in enumerate(text):
@@ -46,7 +46,7 @@ def split(text: str, limit: int, encode: Callable[[str], str] = escape) -> list[
         size += width
         if character.isspace():
             cut = end + 1
-    return [*pieces, encode(text[start:])] if text else []
+    return [*pieces, encode(text[start:])]
 
 
 def _width(text: str) -> int:

@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
+from filelock import FileLock
 from sqlalchemy.dialects import postgresql, sqlite
 
 from bot.settings import Settings
@@ -88,9 +89,13 @@ def _engine(settings: Settings) -> sa.Engine:
             pool_pre_ping=True,
             max_overflow=25,
         )
-    url = sa.URL.create("sqlite", database=str(_private_file(settings.home)))
+    path = _private_file(settings.home)
+    url = sa.URL.create("sqlite", database=str(path))
     engine = sa.create_engine(url, hide_parameters=True, max_overflow=25)
     sa.event.listen(engine, "connect", _prepare)
+    # SQLite does not wait for another process that is switching a new file to its log.
+    with FileLock(path.with_suffix(".lock"), mode=0o600):
+        engine.connect().close()
     return engine
 
 

@@ -4,15 +4,17 @@ import math
 
 import sqlalchemy as sa
 
+from bot.settings import Settings
 from bot.store.database import upsert
 from bot.store.tables import informed, requests
 
 HOUR = 3600
 
 
-def inform(db: sa.Connection, workspace: str, person: str) -> bool:
-    """Notes that they have seen the privacy notice, and says whether that is new."""
-    insert = upsert(db, informed).values(workspace=workspace, person=person)
+def inform(db: sa.Connection, workspace: str, person: str, settings: Settings) -> bool:
+    """Notes that they have seen the privacy notice as it now stands, and says if that is new."""
+    terms = f"{settings.keep_days} {settings.model_url.host if settings.model_url else ''}"
+    insert = upsert(db, informed).values(workspace=workspace, person=person, terms=terms)
     return db.scalar(insert.on_conflict_do_nothing().returning(informed.c.person)) is not None
 
 

@@ -80,7 +80,13 @@ retired = sa.Table(
 )
 
 # People who have been told who can read their questions.
-informed = sa.Table("informed", metadata, _text("workspace", key=True), _text("person", key=True))
+informed = sa.Table(
+    "informed",
+    metadata,
+    _text("workspace", key=True),
+    _text("person", key=True),
+    _text("terms", key=True),
+)
 
 requests = sa.Table(
     "requests",

@@ -4,7 +4,9 @@ import re
 import secrets
 import sys
 from argparse import Namespace
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 
 from bot.conversation.case import MAX_CHOSEN, TERMINAL, Case, Place, Remark, Status, Turn, Via
 from bot.conversation.events import Asked, Move, Moved
@@ -35,8 +37,15 @@ def ask(session: Session, arguments: Namespace) -> int:
         raise QuandaryError(f"Give --principle at most {MAX_CHOSEN} times.")
     typed = tuple(dict.fromkeys(batch.argument(text).strip() for text in arguments.principle))
     can_choose = typed or arguments.yes or sys.stdin.isatty()
-    if not typed:
-        mention_missing(session.models.index_summary())
+    mention_index = cache(lambda: mention_missing(session.models.index_summary()))
+
+    def choose(case: Case, turn: Turn) -> Moved:
+        mention_index()
+        if not arguments.yes:
+            return _choose(session.office.voice, case, turn)
+        if not turn.offers:
+            raise QuandaryError("No principle fits. Give your own with --principle.")
+        return _move(turn, Move.APPROVE)
 
     def answer(request: Request) -> Row:
         office = session.office
@@ -44,23 +53,21 @@ def ask(session: Session, arguments: Namespace) -> int:
         if not can_choose and not objection(request.text, office.work.sort(request.text)):
             raise QuandaryError("There is no terminal to choose in. Add --yes or --principle.")
         printer = Printer(office, quiet=batch.wants_json(arguments))
-        return _converse(office, printer, request.text, typed, yes=arguments.yes)
+        asked = Asked(TERMINAL, Place(TERMINAL, Via.TERMINAL), request.text, typed)
+        return _converse(office, printer, asked, choose)
 
     return batch.run(arguments, answer, _FAILED)
 
 
 def _converse(
-    office: Office, printer: "Printer", text: str, typed: tuple[str, ...], *, yes: bool
+    office: Office, printer: "Printer", asked: Asked, choose: Callable[[Case, Turn], Moved]
 ) -> Row:
     case_id = secrets.token_hex(8)
     office.on_change = printer.show
     try:
-        office.desk.submit(case_id, Asked(TERMINAL, Place(TERMINAL, Via.TERMINAL), text, typed))
+        office.desk.submit(case_id, asked)
         while (turn := printer.case.turns[-1]).status is Status.CHOOSING:
-            if yes and not turn.offers:
-                raise QuandaryError("No principle fits. Give your own with --principle.")
-            move = _move(turn, Move.APPROVE) if yes else _choose(office.voice, printer.case, turn)
-            office.desk.submit(case_id, move)
+            office.desk.submit(case_id, choose(printer.case, turn))
     except QuandaryError as error:
         raise RowError(str(error), result(office.voice, printer.case)) from None
     finally:

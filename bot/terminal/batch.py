@@ -4,7 +4,7 @@ import codecs
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError, field_validator
@@ -85,7 +85,7 @@ def _decode(raw: bytes) -> str:
         raise QuandaryError("The text is not UTF-8. Save it as UTF-8.") from None
 
 
-def _lines(path: str) -> Iterator[tuple[int, bytes]]:
+def _lines(path: str) -> list[tuple[int, bytes]]:
     """Bytes, so that one undecodable line spoils no other."""
     try:
         lines = (sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()).splitlines()
@@ -93,9 +93,11 @@ def _lines(path: str) -> Iterator[tuple[int, bytes]]:
         raise QuandaryError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
     if lines and lines[0].startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise QuandaryError(f"{path} is UTF-16. Save it as UTF-8.")
-    for number, line in enumerate(lines, 1):
-        if line.removeprefix(codecs.BOM_UTF8).strip():
-            yield number, line
+    numbered = enumerate(lines, 1)
+    filled = [(n, line) for n, line in numbered if line.removeprefix(codecs.BOM_UTF8).strip()]
+    if not filled:
+        note(f"{path} is empty.")
+    return filled
 
 
 def _parse(line: bytes) -> Request:
@@ -103,5 +105,5 @@ def _parse(line: bytes) -> Request:
         return Request.model_validate_json(_decode(line))
     except ValidationError as error:
         first = error.errors()[0]
-        problem = ": ".join([*map(str, first["loc"]), first["msg"]])
+        problem = ": ".join([*map(str, first["loc"]), first["msg"].replace("line 1 ", "")])
         raise QuandaryError(f'{problem}. Write each line as {{"text": "..."}}') from None

@@ -52,14 +52,16 @@ class Bot:
 
     def stop(self):
         self._running.close()
+        self.server = None
         self.slack.wait_for_sockets(0)
 
     def idle(self):
         """Waits until every job is done."""
         deadline = time.monotonic() + self.slack.patience
-        while DBOS.list_workflows(status=["ENQUEUED", "PENDING", "DELAYED"], limit=1):
+        unfinished = ["ENQUEUED", "PENDING", "DELAYED"]
+        while self.server and DBOS.list_workflows(status=unfinished, limit=1, load_input=False):
             assert time.monotonic() < deadline, "jobs are still running"
-            time.sleep(0.02)
+            time.sleep(0.05)
 
     def later(self, days=0, hours=0):
         self.skew += (days * 24 + hours) * 3600
@@ -114,6 +116,7 @@ def slack_bot(models, patience=30, **settings):
         try:
             bot.start(**settings)
             yield bot
+            bot.idle()
         finally:
             bot.stop()
     assert {call.error for call in slack.refused} <= bot.expected_refusals

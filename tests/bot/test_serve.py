@@ -1,14 +1,35 @@
 """Starting, staying connected, and the work done in the background."""
 
+import os
+import signal
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
+from dbos import DBOS
+from slack_bolt import BoltRequest
+from slack_sdk import WebClient
 
 from benchmarks.home import fill
+from bot.desk import DAY
+from bot.screens.notices import Notice
+from bot.slack.connection import bolt
 from bot.slack.server import prepare_in_background
 from bot.standin.things import TEAM
 from index.principle import Source
 from inference.errors import ModelError, QuandaryError
+
+# The answer stalls after one paragraph, until a line comes on standard input.
+SERVE = """
+import sys, threading
+from bot.cli import main
+from tests.fakes import FakeModels
+models = FakeModels()
+models.counsel.pause_before = 1
+threading.Thread(target=lambda: (input(), models.counsel.resume.set()), daemon=True).start()
+sys.exit(main(["serve", "--no-fetch"], lambda settings: models))
+"""
 
 
 @pytest.mark.parametrize(
@@ -58,3 +79,44 @@ def test_home_is_within_slacks_limits_however_long_the_queue(bot, slack):
     fill(bot.server.desk.database, 150, TEAM, bot.settings["moderators"])
     slack.open_home("mia")
     assert slack.wait_for_home("mia", "150 waiting for you").buttons.count("Review") == 20
+
+
+def test_the_scheduled_sweep_expires_cases_and_drops_old_jobs(bot, slack, monkeypatch):
+    bot.answer()
+    jobs = {job.workflow_id for job in DBOS.list_workflows(name="job")}
+    monkeypatch.setattr("bot.jobs.queues.REDELIVERY", 0)
+    bot.skew = 31 * DAY
+    DBOS.trigger_schedule("sweep").get_result(polling_interval_sec=0.05)
+    assert bot.shown("alice") == ""
+    assert not jobs & {job.workflow_id for job in DBOS.list_workflows()}
+
+
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM])
+def test_an_answer_is_finished_after_the_process_is_stopped(bot, slack, ending):
+    bot.answer("bob")  # the harness can see only the clearances that this process makes
+    bot.stop()
+    settings = {f"QUANDARY_{k.upper()}": v for k, v in bot.settings.items() if isinstance(v, str)}
+    command = [sys.executable, "-c", SERVE]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, env=os.environ | settings) as process:
+        try:
+            slack.wait_for_sockets()
+            slack.click("alice", bot.ask(), "Approve")
+            slack.wait_for_message("alice", "Think of this")
+            process.send_signal(ending)
+            slack.wait_for_sockets(0)
+            process.communicate(b"\n", timeout=slack.patience)
+            assert process.returncode == (0 if ending is signal.SIGTERM else -ending)
+        finally:
+            process.kill()
+    bot.start()
+    assert bot.shown("alice").count(Notice.TURNS_ON) == 1
+
+
+def test_an_event_that_cannot_be_stored_is_not_acked(slack):
+    def receive(_body):
+        raise OSError("The disk is full.")
+
+    slack.dm("alice", "help")
+    app = bolt(WebClient(slack.bot_token, base_url=slack.api_url), receive)
+    request = BoltRequest(body=slack.deliveries[0].payload, mode="socket_mode")
+    assert app.dispatch(request).status == 500

@@ -114,8 +114,10 @@ def test_the_privacy_notice_comes_once_before_the_first_question(bot, slack):
         assert bot.shown(user).count(PRIVACY) == 1
 
 
-@pytest.mark.parametrize("bot", [{"model_url": "http://127.0.0.1:9/v1"}], indirect=True)
 def test_no_question_goes_to_a_vendor_before_the_asker_has_been_told(bot, slack, models):
+    slack.open_home("alice", tab="messages")
+    assert "language model at" not in bot.shown("alice")
+    bot.start(model_url="http://127.0.0.1:9/v1")
     slack.dm("alice", QUANDARY)
     assert "language model at 127.0.0.1" in bot.shown("alice")
     assert not models.counsel.cache
@@ -157,3 +159,4 @@ def test_only_an_uninstall_that_lasts_a_week_purges(bot, slack, home, what):
     bot.later(days=1)
     stored = traces(bot, home) - {"messages", "cache"}
     assert bool(stored) == (what != "uninstall")
+    bot.stop()  # with no token, its jobs would wait for one

@@ -100,7 +100,7 @@ def test_with_no_moderators_the_asker_is_told_and_offered_other_principles(bot, 
     assert Notice.NO_MODERATORS in held.shown
     slack.click("alice", held, "Try other principles")
     card = slack.wait_for_message("alice", button="Approve")
-    assert POOL[5].text in card.shown
+    assert [principle.text in card.shown for principle in POOL[:3]] == [False, False, True]
     assert "Think of this" in slack.current(held).shown
     assert bot.shown("mia", "mods") == ""
 

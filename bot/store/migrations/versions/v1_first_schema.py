@@ -58,7 +58,9 @@ def upgrade() -> None:
     op.create_table(
         "retired", *texts("workspace", "id", "principle"), time("at"), key("workspace", "id")
     )
-    op.create_table("informed", *texts("workspace", "person"), key("workspace", "person"))
+    op.create_table(
+        "informed", *texts("workspace", "person", "terms"), key("workspace", "person", "terms")
+    )
     op.create_table("requests", *texts("workspace", "person"), time("at"))
     op.create_index("requests_by_person", "requests", ["workspace", "person", "at"])
     op.create_table("uninstalls", *texts("workspace"), time("at"), key("workspace"))
