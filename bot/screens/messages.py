@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bot.conversation.case import Case, Remark, Review, Stage, Via
+from bot.conversation.case import Case, Remark, Review, Stage, Status, Via
 from bot.screens import asker, moderator
 from bot.screens.notices import Notice
 from bot.screens.screen import Message, Screen
@@ -35,6 +35,9 @@ def _conversation(voice: Voice, case: Case) -> Slots:
         screen = asker.turn_screen(voice, case, turn)
         public = Message(screen, channel=place.channel, thread=place.thread)
         slot = f"turn {turn.number} {len(asker.outcomes(case, turn))}"
+        if turn.status is Status.REFERRED and not place.shared:
+            # A new message, because updates share one rate limit with everyone's answers.
+            slot = f"help {turn.number} {turn.revision}"
         yield slot, public if place.shared else _private(case, screen)
     if case.exports:
         yield f"export {case.exports}", Message(asker.export(voice, case), case.asker)

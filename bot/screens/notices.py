@@ -82,6 +82,7 @@ class Notice(StrEnum):
         "message that you wrote until you delete it, and your workspace's retention rules and "
         "exports may keep copies of both yours and mine."
     )
+    REMOVED = "This message has been removed."
     NO_CASES = "I have no cases of yours."
 
     MESSAGE = "A message from Quandary"

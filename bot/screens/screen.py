@@ -5,7 +5,7 @@ from enum import Enum, StrEnum, auto
 
 from bot.conversation.case import Decision
 from bot.conversation.events import Move
-from moral.gate import Cleared
+from moral.gate import Cleared, Ground
 
 
 class Control(StrEnum):
@@ -86,6 +86,11 @@ class Screen:
     buttons: tuple[Button, ...] = ()
     caution: Cleared | None = None  # stands before and after the parts, on every page
     submit: Button | None = None
+
+    @property
+    def fixed(self) -> bool:
+        """Whether it is all from the catalogue, and so holds nothing of anyone's case."""
+        return all(isinstance(p, Text) and p.text.ground is Ground.CATALOGUE for p in self.parts)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,8 @@ from bot.jobs.job import Job, TryLaterError
 from bot.screens import moderator
 from bot.screens.home import home
 from bot.screens.messages import messages
-from bot.screens.screen import Message
+from bot.screens.notices import Notice
+from bot.screens.screen import Message, Screen, Style
 from bot.screens.voice import Voice
 from bot.slack.sender import RefusedError, Sender
 from bot.store import posts
@@ -104,11 +105,11 @@ class Courier:
 
     def _place(self, case: Case, message: Message) -> Post:
         try:
-            return self.sender.place(message)
+            return self.sender.post(message)
         except RefusedError as error:
             if error.code not in _UNREACHABLE or message.channel != case.place.channel:
                 raise
-            return self.sender.place(Message(message.screen, case.asker))
+            return self.sender.post(Message(message.screen, case.asker))
 
     def _update(self, case: Case, slot: str, post: Post, message: Message, page: int) -> None:
         if (updated := self.sender.update(post, message.screen, page)) != post:
@@ -119,8 +120,11 @@ class Courier:
             if post.ts:
                 self.sender.delete(post)
         except RefusedError as error:
-            if error.code != "message_not_found":
+            if error.code in _UNREACHABLE:
                 log.error("Message “%s” of case %s stays in Slack. %s", slot, case.id, error)
+            elif error.code != "message_not_found":  # the workspace forbids deleting
+                removed = (self.voice.text(Notice.REMOVED, Style.NOTE),)
+                self.sender.update(post, Screen(self.voice.say(Notice.MESSAGE), removed), 0)
         self._note(case, slot, None)
 
     def _note(self, case: Case, slot: str, post: Post | None) -> None:

@@ -59,19 +59,17 @@ class Sender:
     def pages(self, message: Message) -> int:
         return len(self._render(message.screen, message.reader))
 
-    def post(self, message: Message) -> None:
-        channel = self._channel(message)
-        for page in self._render(message.screen, message.reader):
-            self._call("chat.postMessage", channel=channel, **_thread(message), **page, **_INERT)
+    def post(self, message: Message) -> Post:
+        """Posts a fixed notice whole, and only the title of anything else, for `update` to fill.
 
-    def place(self, message: Message) -> Post:
-        """Posts only the title. A lost reply then repeats a placeholder, and never an answer."""
-        channel = self._channel(message)
-        text = Blocks(self._voice, message.reader).line(message.screen.title)
-        reply = self._call(
-            "chat.postMessage", channel=channel, text=text, **_thread(message), **_INERT
-        )
-        return Post(reply["channel"], reply["ts"], message.reader)
+        If Slack's reply is lost, the repeat then leaves no stray copy of a card or an answer.
+        """
+        content, *more = self._render(message.screen, message.reader)
+        if more or not message.screen.fixed:
+            content = {"text": content["text"]}
+        where = {"channel": self._channel(message), **_thread(message)}
+        reply = self._call("chat.postMessage", **where, **content, **_INERT)
+        return Post(reply["channel"], reply["ts"], message.reader, _digest(content))
 
     def update(self, post: Post, screen: Screen, page: int) -> Post:
         content = self._render(screen, post.reader)[page]

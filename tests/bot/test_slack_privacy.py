@@ -72,6 +72,14 @@ def test_a_delete_during_generation_stops_it_and_leaves_nothing(bot, slack, mode
     assert traces(bot, home) == set()
 
 
+def test_a_message_that_slack_will_not_delete_is_blanked(bot, slack, home):
+    answer = bot.answer(text=MARKED)
+    slack.fail("chat.delete", "cant_delete_message", times=2)
+    slack.click("alice", answer, "Delete")
+    assert Notice.REMOVED in bot.shown("alice")
+    assert traces(bot, home) == set()
+
+
 def test_editing_or_deleting_the_question_is_honoured(bot, slack, models, home):
     question = slack.dm("alice", MARKED)
     old = slack.wait_for_message("alice", button="Approve")

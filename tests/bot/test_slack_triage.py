@@ -40,6 +40,8 @@ def test_help_never_waits_behind_an_answer(bot, slack, models):
     for user in ("bob", "alice"):
         slack.dm(user, "CRISIS")
         slack.wait_for_message(user, Notice.CRISIS)
+    carried = {call.method for call in slack.calls if Notice.CRISIS in call.words}
+    assert carried == {"chat.postMessage"}, "updates are limited for the whole workspace"
     assert models.counsel.written == 0
     models.counsel.resume.set()
     slack.wait_for_message("alice", Notice.TURNS_ON)
