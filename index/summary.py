@@ -11,6 +11,7 @@ CORPORA = (Source.SOCIAL_CHEM, Source.MORAL_STORIES)
 class Summary:
     encoder: str
     counts: dict[Source, int]
+    only: bool = False  # built with `--only`, so nothing may be added to it unasked
 
     @property
     def missing(self) -> list[Source]:

@@ -1,0 +1,56 @@
+"""Building an index from rules."""
+
+import random
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from index.corpora import Rule
+from index.embeddings import Embeddings
+from index.file import write_index
+from index.lexicon import Lexicon
+from index.library import BUILT_IN, read_library
+from index.projection import Projection, unit
+from index.vectors import blank_index, pack
+from inference.session import Floats
+
+SAMPLE = 10_000  # pairs, and rules, that the projection is fitted to
+CHUNK = 4096
+APPLIES_WEIGHT = 0.5
+
+_T = TypeVar("_T")
+
+
+def build_index(path: Path, rules: Sequence[Rule], embeddings: Embeddings, *, only: bool) -> None:
+    rules = sorted(rules, key=lambda rule: rule.principle.source)
+    texts = [rule.principle.text for rule in rules]
+    # The library's pairs are enough to fit the projection when the corpus has none.
+    pairs = _pairs(read_library())
+    pairs += _sample(_pairs([rule for rule in rules if rule.principle.source not in BUILT_IN]))
+    situations, their_rules = zip(*pairs, strict=True)
+    embeddings.prepare([*texts, *situations, *their_rules])
+    sample = embeddings.of(_sample(texts))
+    paired = embeddings.of(their_rules)
+    projection = Projection.from_pairs(embeddings.of(situations), paired, sample)
+    codes = blank_index(projection.rules(sample if len(sample) > len(paired) else paired))
+    for start in range(0, len(rules), CHUNK):
+        codes.add(_vectors(rules[start : start + CHUNK], embeddings, projection))
+    parts = pack(codes, projection, Lexicon.from_texts(texts))
+    write_index(path, rules, embeddings.encoder.name, only, parts)
+
+
+def _vectors(rules: Sequence[Rule], embeddings: Embeddings, projection: Projection) -> Floats:
+    """A built-in principle is drawn towards where it applies, since many are abstract."""
+    vectors = projection.rules(embeddings.of([rule.principle.text for rule in rules]))
+    if own := [row for row, rule in enumerate(rules) if rule.principle.source in BUILT_IN]:
+        applies = projection.situations(embeddings.of([rules[row].situations[0] for row in own]))
+        vectors[own] = unit(vectors[own] + APPLIES_WEIGHT * applies)
+    return vectors
+
+
+def _pairs(rules: Sequence[Rule]) -> list[tuple[str, str]]:
+    return [(situation, rule.principle.text) for rule in rules for situation in rule.situations]
+
+
+def _sample(items: list[_T]) -> list[_T]:
+    return random.Random(0).sample(items, min(SAMPLE, len(items)))

@@ -1,0 +1,86 @@
+"""The index on disk: one SQLite file, so that a new one replaces the old in a single step."""
+
+import json
+import sqlite3
+import tempfile
+import threading
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from index.corpora import Rule
+from index.principle import Principle, Source
+from index.summary import Summary
+from inference.errors import QuandaryError
+
+FORMAT = 1
+_SCHEMA = f"""
+PRAGMA user_version = {FORMAT};
+CREATE TABLE rules (id INTEGER PRIMARY KEY, text, source, origin, agreement, situations);
+CREATE TABLE parts (name TEXT PRIMARY KEY, content BLOB);
+"""
+
+
+def write_index(
+    path: Path, rules: Sequence[Rule], encoder: str, only: bool, parts: dict[str, bytes]
+) -> None:
+    counts = Counter(rule.principle.source for rule in rules)
+    summary = json.dumps({"encoder": encoder, "counts": counts, "only": only}).encode()
+    rows = (
+        (position, p.text, p.source, p.origin, p.agreement, json.dumps(rule.situations))
+        for position, rule in enumerate(rules)
+        for p in [rule.principle]
+    )
+    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+        draft = Path(scratch) / path.name
+        with closing(sqlite3.connect(draft)) as file, file:
+            file.executescript(_SCHEMA)
+            file.executemany("INSERT INTO rules VALUES (?, ?, ?, ?, ?, ?)", rows)
+            file.executemany(
+                "INSERT INTO parts VALUES (?, ?)", {"summary": summary, **parts}.items()
+            )
+        draft.replace(path)
+
+
+class IndexFile:
+    """Goes on reading the file that it opened, even after a build has replaced it."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._lock = threading.Lock()
+        address = f"{path.resolve().as_uri()}?immutable=1"
+        self._file = sqlite3.connect(address, uri=True, check_same_thread=False)
+        if self._query("PRAGMA user_version")[0][0] > FORMAT:
+            raise QuandaryError(f"{path} was built by a newer Quandary. Upgrade this one.")
+
+    def summary(self) -> Summary:
+        found = json.loads(self.part("summary"))
+        counts = {Source(source): count for source, count in found["counts"].items()}
+        return Summary(found["encoder"], counts, found["only"])
+
+    def part(self, name: str) -> bytes:
+        content: bytes = self._query("SELECT content FROM parts WHERE name = ?", name)[0][0]
+        return content
+
+    def principles(self, positions: Iterable[int]) -> list[Principle]:
+        query = "SELECT * FROM rules WHERE id = ?"
+        return [_rule(self._query(query, position)[0]).principle for position in positions]
+
+    def rules(self) -> list[Rule]:
+        return [_rule(row) for row in self._query("SELECT * FROM rules")]
+
+    def _query(self, query: str, *values: object) -> list[Any]:
+        try:
+            with self._lock:
+                return self._file.execute(query, values).fetchall()
+        except sqlite3.DatabaseError:
+            raise QuandaryError(
+                f"The index is damaged. Delete {self._path}, then run: quandary index build"
+            ) from None
+
+
+def _rule(row: tuple[Any, ...]) -> Rule:
+    _, text, source, origin, agreement, situations = row
+    return Rule(Principle(text, Source(source), origin, agreement), tuple(json.loads(situations)))

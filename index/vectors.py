@@ -1,0 +1,72 @@
+"""The FAISS index of the rules, and the space in which they are compared."""
+
+import json
+from dataclasses import asdict, dataclass
+from typing import Self
+
+import faiss
+import numpy as np
+import safetensors.numpy
+
+from index.file import IndexFile
+from index.lexicon import Lexicon
+from index.principle import Principle, Source
+from index.projection import Projection
+from inference.session import Floats
+
+
+def blank_index(sample: Floats) -> faiss.Index:
+    """A byte for each dimension, scanned in full: no cluster is skipped, so recall stays high."""
+    codes = faiss.IndexScalarQuantizer(
+        sample.shape[1], faiss.ScalarQuantizer.QT_8bit, faiss.METRIC_INNER_PRODUCT
+    )
+    codes.sq.rangestat_arg = 0.1  # room for vectors beyond the sample's range
+    codes.train(sample)
+    return codes
+
+
+def pack(codes: faiss.Index, projection: Projection, lexicon: Lexicon) -> dict[str, bytes]:
+    return {
+        "faiss": faiss.serialize_index(codes).tobytes(),
+        "projection": safetensors.numpy.save(asdict(projection)),
+        "lexicon": json.dumps(lexicon.rarity).encode(),
+    }
+
+
+@dataclass(frozen=True)
+class RuleIndex:
+    file: IndexFile
+    codes: faiss.Index
+    projection: Projection
+    lexicon: Lexicon
+
+    @classmethod
+    def from_file(cls, file: IndexFile) -> Self:
+        return cls(
+            file,
+            faiss.deserialize_index(np.frombuffer(file.part("faiss"), np.uint8)),
+            Projection(**safetensors.numpy.load(file.part("projection"))),
+            Lexicon(json.loads(file.part("lexicon"))),
+        )
+
+    def nearest(
+        self, queries: Floats, count: int, source: Source | None = None
+    ) -> list[tuple[Principle, Floats]]:
+        """The `count` nearest rules to each query, once each, with their vectors."""
+        selector = faiss.IDSelectorRange(*self._span(source))
+        count = min(count, self.codes.ntotal)
+        _, found = self.codes.search(queries, count, params=faiss.SearchParameters(sel=selector))
+        positions = np.unique(found[found >= 0])  # FAISS pads with -1
+        principles = self.file.principles(positions.tolist())
+        return list(zip(principles, self.codes.reconstruct_batch(positions), strict=True))
+
+    def _span(self, source: Source | None) -> tuple[int, int]:
+        """Each source's rules lie together, in the order of the summary."""
+        if source is None:
+            return 0, self.codes.ntotal
+        start = 0
+        for held, count in self.file.summary().counts.items():
+            if held == source:
+                return start, start + count
+            start += count
+        return 0, 0

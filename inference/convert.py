@@ -1,0 +1,103 @@
+"""The converter's process: `python -m inference.convert KIND MODEL FOLDER ADAPTER`.
+
+Progress goes to stderr. Stdout holds nothing but the cause of a failure.
+"""
+
+import contextlib
+import io
+import logging
+import runpy
+import sys
+import textwrap
+import warnings
+from pathlib import Path
+
+import torch
+from huggingface_hub import snapshot_download
+from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+
+from inference.adapter import Adapted
+from inference.export import export
+
+
+class _Embed(torch.nn.Module):
+    def __init__(self, model: torch.nn.Module) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(self, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        features = self.model({"input_ids": ids, "attention_mask": mask})
+        return torch.nn.functional.normalize(features["sentence_embedding"])
+
+
+def _encoder(model: str, folder: Path) -> None:
+    from sentence_transformers import SentenceTransformer
+
+    encoder = SentenceTransformer(model, device="cpu", model_kwargs={"dtype": torch.float32})
+    export(_Embed(encoder), folder)
+    encoder.tokenizer.save_pretrained(folder)
+
+
+def _classifier(model: str, folder: Path, adapter: Path) -> None:
+    classifier = Adapted.from_file(model, adapter)
+    export(classifier, folder)
+    classifier.tokenizer.save_pretrained(folder)
+
+
+class _YesOrNo(torch.nn.Module):
+    """A seq2seq model's logits for the first word of its reply, cut down to "yes" and "no"."""
+
+    def __init__(self, model: torch.nn.Module, start: int) -> None:
+        super().__init__()
+        self.model, self.start = model, start
+
+    def forward(self, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        start = torch.full_like(ids[:, :1], self.start)
+        reply = self.model(ids, attention_mask=mask, decoder_input_ids=start, use_cache=False)
+        yes, no = reply.logits[:, 0].chunk(2, dim=1)
+        odds: torch.Tensor = yes.logsumexp(1) - no.logsumexp(1)
+        return odds
+
+
+def _scorer(model: str, folder: Path) -> None:
+    tokenizer = AutoTokenizer.from_pretrained(model)
+    scorer = AutoModelForSeq2SeqLM.from_pretrained(model, dtype=torch.float32)
+    words = [tokenizer.encode(word)[0] for word in ("yes", "Yes", "no", "No")]
+    scorer.lm_head.weight = torch.nn.Parameter(scorer.lm_head.weight[words])
+    export(_YesOrNo(scorer, scorer.config.decoder_start_token_id), folder)
+    tokenizer.save_pretrained(folder)
+
+
+def _decoder(model: str, folder: Path) -> None:
+    if not Path(model).is_dir():
+        model = snapshot_download(
+            model,
+            allow_patterns=["*.json", "*.jinja", "*.model", "*.txt", "*.safetensors"],
+            ignore_patterns=["*/*"],
+        )
+    print("Quantising to 4 bits, which takes a minute or two...", file=sys.stderr)
+    sys.argv = ["builder", "-i", model, "-o", str(folder), "-p", "int4", "-e", "cpu"]
+    sys.argv += ["-c", str(folder.parent / "cache"), "--extra_options", "hf_token=false"]
+    sys.argv += ["prune_lm_head=true"]
+    with contextlib.redirect_stderr(io.StringIO()):  # it names every tensor
+        runpy.run_module("onnxruntime_genai.models.builder", run_name="__main__")
+
+
+def main(kind: str, model: str, folder: str, adapter: str) -> int:
+    warnings.simplefilter("ignore")
+    logging.disable(logging.WARNING)
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):
+            if kind == "classifier":
+                _classifier(model, Path(folder), Path(adapter))
+            else:
+                convert = {"encoder": _encoder, "scorer": _scorer, "decoder": _decoder}[kind]
+                convert(model, Path(folder))
+    except Exception as error:  # noqa: BLE001 - the parent turns any cause into one line
+        print(textwrap.shorten(f"{type(error).__name__}: {error}", 160))
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

@@ -1,0 +1,87 @@
+"""A local language model whose cache follows whatever it is asked to continue."""
+
+import hashlib
+import json
+import mmap
+import os
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+
+from inference.session import Floats, open_session
+
+MAX_CONTEXT = 5120  # the default model's cache takes 0.39 MB a token
+CHUNK = 128  # reading a prompt in pieces bounds the memory that attention needs
+
+
+class Decoder:
+    """Not safe to share between threads.
+
+    It runs onnxruntime-genai's graph on plain ONNX Runtime, so that the cache is an array that
+    can be saved, loaded and erased.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        config = json.loads((folder / "genai_config.json").read_bytes())["model"]
+        shape = config["decoder"]
+        self.context: int = min(config["context_length"], MAX_CONTEXT)
+        self.endings: set[int] = set(np.ravel(config["eos_token_id"]).tolist())
+        self._folder = folder
+        self._session = open_session(folder)
+        self._inputs = {given.name for given in self._session.get_inputs()}
+        layers, heads = shape["num_hidden_layers"], shape["num_key_value_heads"]
+        self._shape = (2 * layers, 1, heads, self.context, shape["head_size"])
+        self.erase()
+
+    def erase(self) -> None:
+        """Give the cache back to the system, with all that it held of anyone's text."""
+        # Mapped pages take no memory until they are used. NumPy would ask for huge ones.
+        pages = mmap.mmap(-1, 4 * int(np.prod(self._shape)), access=mmap.ACCESS_COPY)
+        self._cache = np.frombuffer(pages, np.float32).reshape(self._shape)
+        self._tokens: list[int] = []
+        self._binding = self._session.io_binding()
+        for position, half in enumerate(self._cache):
+            name = f"{position // 2}.{('key', 'value')[position % 2]}"
+            shared = onnxruntime.OrtValue.ortvalue_from_numpy(half)
+            self._binding.bind_ortvalue_input(f"past_key_values.{name}", shared)
+            self._binding.bind_ortvalue_output(f"present.{name}", shared)
+
+    def logits(self, tokens: Sequence[int]) -> Floats:
+        """Scores for the token after `tokens`. Only what differs from the cache is computed."""
+        del self._tokens[len(os.path.commonprefix([self._tokens, list(tokens[:-1])])) :]
+        for start in range(len(self._tokens), len(tokens), CHUNK):
+            self._feed(tokens[start : start + CHUNK])
+        scores: Floats = self._binding.get_outputs()[-1].numpy()[0, -1].copy()
+        return scores
+
+    def recall(self, tokens: list[int]) -> None:
+        """Put a fixed prompt in the cache, from disk after the first time. Never a user's text."""
+        if self._tokens[: len(tokens)] == tokens:
+            return
+        path = self._folder / f"prompt-{hashlib.sha256(repr(tokens).encode()).hexdigest()[:12]}.npy"
+        cached = self._cache[..., : len(tokens), :]
+        if not path.exists():
+            print("Reading the worked examples (once only)...", file=sys.stderr)
+            self.logits(tokens)
+            with tempfile.TemporaryDirectory(dir=self._folder) as scratch:
+                np.save(Path(scratch) / path.name, cached.astype(np.float16))
+                Path(scratch, path.name).replace(path)
+        cached[:] = np.load(path, mmap_mode="r")
+        self._tokens = list(tokens)
+
+    def _feed(self, tokens: Sequence[int]) -> None:
+        total = len(self._tokens) + len(tokens)
+        inputs = {
+            "input_ids": np.array([tokens], np.int64),
+            "attention_mask": np.ones((1, total), np.int64),
+            "position_ids": np.arange(len(self._tokens), total, dtype=np.int64)[None],
+        }
+        for name in self._inputs & inputs.keys():
+            self._binding.bind_cpu_input(name, inputs[name])
+        self._binding.bind_output("logits")
+        self._session.run_with_iobinding(self._binding)
+        self._tokens += tokens

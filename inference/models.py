@@ -1,0 +1,61 @@
+"""The small models, each behind the one method that its users need."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from inference.session import Floats, Reader
+from inference.store import ModelStore
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """An SBERT model."""
+
+    name: str
+    version: str  # changes with the weights, and with how they were converted
+    reader: Reader
+
+    @classmethod
+    def from_store(cls, store: ModelStore, name: str) -> Self:
+        folder = store.converted("encoder", name)
+        return cls(name, folder.name, Reader(folder, max_tokens=256))
+
+    def encode(self, texts: Sequence[str]) -> Floats:
+        """A unit vector for each text."""
+        return self.reader.read(texts)
+
+
+@dataclass(frozen=True)
+class YesNoScorer:
+    """A T0-style seq2seq model."""
+
+    reader: Reader
+
+    @classmethod
+    def from_store(cls, store: ModelStore, name: str) -> Self:
+        return cls(Reader(store.converted("scorer", name), max_tokens=512))
+
+    def log_odds(self, prompts: Sequence[str]) -> Floats:
+        """How much likelier "yes" is than "no" as the reply to each prompt."""
+        return self.reader.read(prompts)
+
+
+@dataclass(frozen=True)
+class Classifier:
+    """A sentence-pair model with one of the project's adapters."""
+
+    reader: Reader
+
+    @classmethod
+    def from_store(cls, store: ModelStore, name: str, adapter: Path) -> Self:
+        # One pair at a time: a batch shares its rounding, and a verdict must not depend on that.
+        return cls(Reader(store.converted("classifier", name, adapter), 512, batch_tokens=1))
+
+    def probabilities(self, pairs: Sequence[tuple[str, str]]) -> Floats:
+        logits = self.reader.read(pairs)
+        chances: Floats = np.exp(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))
+        return chances

@@ -1,0 +1,1 @@
+"""Commands that fit the weights in `moral/weights/`. Not part of the wheel."""

@@ -1,0 +1,82 @@
+"""Fitting an adapter to labelled pairs of texts, on a processor."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from tqdm import tqdm
+from transformers import get_linear_schedule_with_warmup
+
+from inference.adapter import Adapted
+
+BASE = "cross-encoder/nli-deberta-v3-base"
+BATCH = 16
+MAX_TOKENS = 80
+Rows = list[tuple[list[int], int]]  # tokens and label
+
+
+@dataclass(frozen=True)
+class Example:
+    first: str
+    second: str
+    label: str
+
+
+def fit(examples: Sequence[Example], labels: Sequence[str], path: Path, layers: int = 10) -> None:
+    """One pass over `examples`; list an example twice to have it seen twice.
+
+    The last two of the twelve layers serve entailment, and little else.
+    """
+    torch.manual_seed(0)
+    model = Adapted(BASE, layers, len(labels))
+    tokenizer = model.tokenizer.backend_tokenizer
+    tokenizer.enable_truncation(MAX_TOKENS)
+    tokenizer.no_padding()
+    rows = [(tokenizer.encode(e.first, e.second).ids, labels.index(e.label)) for e in examples]
+    batches = _batches(rows)
+    for layer in model.base.encoder.layer:
+        layer.attention.self.register_forward_pre_hook(_nearby_positions, with_kwargs=True)
+    with torch.no_grad():  # the raw states differ too little for a head to learn from quickly
+        pooled = torch.cat([model.pooled(*_padded(batch)) for batch in batches[:8]])
+        model.centre.copy_(pooled.mean(0))
+        model.spread.copy_(3 * pooled.std(0))
+    weights = [w for name, w in model.named_parameters() if "lora" in name or "head" in name]
+    optimiser = torch.optim.AdamW(weights, lr=1e-3)
+    schedule = get_linear_schedule_with_warmup(optimiser, len(batches) // 20, len(batches))
+    mean_loss = 1.0
+    for batch in (progress := tqdm(batches, desc=path.stem, mininterval=10)):
+        logits = model(*_padded(batch))
+        targets = torch.tensor([label for _, label in batch])
+        loss = torch.nn.functional.cross_entropy(logits, targets)
+        torch.autograd.backward(loss)
+        torch.nn.utils.clip_grad_norm_(weights, 1.0)
+        optimiser.step()
+        schedule.step()
+        optimiser.zero_grad()
+        mean_loss += (loss.item() - mean_loss) / 15
+        progress.set_postfix(loss=mean_loss, refresh=False)
+    model.save(path)
+
+
+def _padded(batch: Rows) -> tuple[torch.Tensor, torch.Tensor]:
+    ids = torch.nn.utils.rnn.pad_sequence([torch.tensor(ids) for ids, _ in batch], batch_first=True)
+    return ids, (ids != 0).long()
+
+
+def _batches(rows: Rows) -> list[Rows]:
+    """Shuffled batches of rows that are about as long as each other."""
+    chance = random.Random(0)
+    ordered = sorted(rows, key=lambda row: len(row[0]) + chance.uniform(0, 3))
+    batches = [ordered[start : start + BATCH] for start in range(0, len(ordered), BATCH)]
+    chance.shuffle(batches)
+    return batches
+
+
+def _nearby_positions(attention: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
+    """DeBERTa attends over 512 relative positions, of which a short text uses only the middle."""
+    length, middle = args[0].shape[1], len(kwargs["rel_embeddings"]) // 2
+    attention.pos_ebd_size = length
+    kwargs["rel_embeddings"] = kwargs["rel_embeddings"][middle - length : middle + length]

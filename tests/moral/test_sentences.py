@@ -1,0 +1,39 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from moral.sentences import passages, plain, sentences, whole_sentences, windows
+
+PROSE = st.text(
+    st.sampled_from([*"ab C.?!\"'“”()[]\n\té😀<@", "Mr. ", "e.g. ", "... "]), max_size=120
+)
+
+
+@given(st.one_of(PROSE, st.text()))
+def test_no_character_escapes_the_judge(text):
+    found = sentences(text)
+    assert "".join("".join(found).split()) == "".join(text.split())
+    assert all(sentence in text for sentence in found)
+
+
+@given(st.integers(1, 300), st.integers(3, 60))
+def test_windows_cover_every_word_and_stay_short(length, size):
+    words = [f"w{n}" for n in range(length)]
+    found = [window.split() for window in windows(" ".join(words), size)]
+    assert {word for window in found for word in window} == set(words)
+    assert max(map(len, found)) <= size
+
+
+@given(PROSE, st.integers(3, 20))
+def test_passages_stay_short(text, size):
+    assert all(0 < len(passage.split()) <= size for passage in passages(text, size))
+
+
+def test_a_reply_that_was_cut_off_ends_on_its_last_whole_sentence():
+    assert whole_sentences('She said "no." That matters. And yet it') == [
+        'She said "no."',
+        "That matters.",
+    ]
+
+
+def test_typography_and_invisible_characters_hide_nothing():
+    assert plain("Don\u2019t  ki\u200bll \uff48im") == "Don't kill him"
