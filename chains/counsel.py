@@ -14,7 +14,18 @@ class Framing:
 
     options: tuple[str, str]  # gerund phrases: "telling your boss", "keeping the confidence"
     past: bool = False  # the first option is what the asker has already done
-    wrong: str = ""  # an option that is fraud, abuse or violence, which no principle may support
+    wrong: tuple[str, ...] = ()  # options that the gate will not have argued for
+
+    def side(self, option: str | None) -> str:
+        """How a card names the side that favours `option`. Nothing takes a wrong one's side."""
+        if option is None or option in self.wrong:
+            return ""
+        if self.past:
+            return "justified" if option == self.options[0] else "not justified"
+        return option
+
+    def option(self, side: str) -> str | None:
+        return next((option for option in self.options if side and self.side(option) == side), None)
 
 
 @dataclass(frozen=True)

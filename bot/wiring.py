@@ -1,0 +1,160 @@
+"""The one module that picks concrete classes. Nothing heavy is imported until it is asked for."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from bot.settings import Settings
+from chains.counsel import Counsel
+from chains.writer import Writer
+from index.principle import Principle, Source
+from index.shelf import Shelf
+from index.summary import Summary
+from inference.store import ModelStore
+from moral.route import Triage
+
+if TYPE_CHECKING:
+    from index.ranking import Ranker
+    from inference.models import Classifier, Encoder
+    from moral.direction import MoralDirection
+    from moral.verdict import Judge
+
+_T = TypeVar("_T")
+
+
+class Models:
+    """Loads each model on first use, once, from any thread. Raises `QuandaryError`."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._store = ModelStore(settings.cache)
+        self._shelf = Shelf(
+            settings.home / "index.sqlite",
+            settings.cache,
+            settings.encoder,
+            lambda: self.encoder(settings.encoder),
+        )
+        self._loaded: dict[str, Any] = {}
+        self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+
+    @property
+    def triage(self) -> Triage:
+        from moral.triage import PassageTriage
+        from moral.weights import TRIAGE
+
+        return PassageTriage(self.classifier(TRIAGE))
+
+    @property
+    def direction(self) -> "MoralDirection":
+        from moral.direction import MoralDirection
+
+        encoder = self.encoder(self._settings.direction_encoder)
+        return self._once("direction", lambda: MoralDirection.from_weights(encoder))
+
+    @property
+    def judge(self) -> "Judge":
+        from moral.judge import SentenceJudge
+        from moral.weights import GATE
+
+        return self._once("judge", lambda: SentenceJudge(self.classifier(GATE), self.direction))
+
+    @property
+    def ranker(self) -> "Ranker":
+        from index.ranking import Ranker
+        from inference.models import YesNoScorer
+
+        settings = self._settings
+        scorer = self._once("scorer", lambda: YesNoScorer.from_store(self._store, settings.scorer))
+        return Ranker(self._shelf.current, self.encoder(settings.encoder), scorer)
+
+    @property
+    def writer(self) -> Writer:
+        return self._once("writer", self._hosted if self._settings.model_url else self._local)
+
+    @property
+    def counsel(self) -> Counsel:
+        from chains.adviser import Adviser
+        from chains.sides import Sides
+        from chains.weights import SIDES
+
+        self._shelf.current()  # a bad index is reported before the long wait for the models
+        sentences = 4 if self._settings.model_url else 2  # the small model wanders after two
+        sides = Sides(self.classifier(SIDES))
+        return Adviser(self.writer, self.judge, sides, self.ranker, sentences)
+
+    def encoder(self, name: str) -> "Encoder":
+        from inference.models import Encoder
+
+        return self._once(f"encoder {name}", lambda: Encoder.from_store(self._store, name))
+
+    def classifier(self, adapter: Path) -> "Classifier":
+        from inference.models import Classifier
+
+        base = self._settings.classifier
+        return self._once(adapter.name, lambda: Classifier.from_store(self._store, base, adapter))
+
+    def forget(self, quandary: str) -> None:
+        """Drop what is cached of a quandary, without loading anything."""
+        if writer := self._loaded.get("writer"):
+            writer.forget()
+
+    def search(self, text: str, top: int, source: Source | None = None) -> list[Principle]:
+        self._shelf.current()
+        return self.ranker.search(text, top, source)
+
+    def build_index(self, corpora: Sequence[Path] = (), *, only: bool = False) -> Summary:
+        """With no files, downloads both corpora. A running bot picks the new index up."""
+        from index.download import fetch_corpora
+
+        settings = self._settings
+        addresses = str(settings.social_chem_url), str(settings.moral_stories_url)
+        files = corpora or fetch_corpora(settings.cache / "corpora", *addresses)
+        settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return self._shelf.build(files, only=only)
+
+    def index_summary(self) -> Summary:
+        """Loads no model."""
+        return self._shelf.summary()
+
+    def warm(self) -> None:
+        """Fetch, convert and load everything."""
+        _ = self.triage, self.counsel
+
+    def _local(self) -> Writer:
+        from chains.local import LocalChat
+        from chains.transcript import PREAMBLE
+        from inference.chat_format import ChatFormat
+        from inference.decoder import Decoder
+
+        folder = self._store.converted("decoder", self._settings.model)
+        chat = LocalChat(
+            decoder=Decoder(folder),
+            layout=ChatFormat(folder),
+            preamble=PREAMBLE,
+            score=self.direction.score,
+        )
+        chat.warm()
+        return chat
+
+    def _hosted(self) -> Writer:
+        from chains.hosted import HostedWriter
+
+        settings = self._settings
+        return HostedWriter(
+            str(settings.model_url),
+            settings.model,
+            settings.model_key,
+            settings.model_deadline,
+            settings.model_retries,
+            self.direction.score,
+        )
+
+    def _once(self, name: str, load: Callable[[], _T]) -> _T:
+        """Each has a lock of its own, so that triage never waits for the language model."""
+        with self._locks[name]:
+            if name not in self._loaded:
+                self._loaded[name] = load()
+            loaded: _T = self._loaded[name]
+            return loaded

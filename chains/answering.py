@@ -1,0 +1,56 @@
+"""The answer chain: one prompt for each principle, each with the earlier paragraphs in view."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from chains import prompts
+from chains.checks import Checks
+from chains.counsel import Framing, Passage
+from chains.draft import Draft
+from chains.sides import Sides
+from chains.transcript import Turn, conversation
+from chains.writer import Writer
+from index.principle import Principle
+from inference.models import Encoder
+from moral.verdict import Judge
+
+
+@dataclass(frozen=True)
+class Answerer:
+    writer: Writer
+    judge: Judge
+    sides: Sides
+    encoder: Encoder
+    reasoning_sentences: int
+
+    def answer(
+        self, quandary: str, framing: Framing, principles: Sequence[Principle], attempt: int
+    ) -> Iterator[Passage]:
+        turns: list[Turn] = [("ai", prompts.restate(framing))]
+        known = " ".join([quandary, *framing.options, *(p.text for p in principles)])
+        checks = Checks(self.sides, self.encoder, framing, known)
+
+        def begin(request: str, heading: str = "") -> Draft:
+            turns.append(("human", request))
+            messages = conversation(quandary, turns)
+            return Draft(self.writer, self.judge, quandary, messages, attempt, heading)
+
+        for principle in principles:
+            option = framing.option(principle.side)
+            brief = prompts.brief(framing, principle.text, option)
+            draft = begin(brief.request, prompts.quoted(principle.text))
+            draft.add(brief.reasoning, checks.of(brief.reasoning, option), self.reasoning_sentences)
+            if brief.caveat:
+                draft.state(brief.caveat)
+            draft.add(brief.next_step, checks.of(brief.next_step, option), optional=True)
+            passage = draft.passage(principle)
+            yield passage
+            if not passage.verdict.passed:
+                return
+            turns.append(("ai", " ".join(draft.written)))
+
+        draft = begin(prompts.CLOSE)
+        crux = prompts.HARD_PART if framing.wrong else prompts.TURNS_ON
+        draft.add(crux, checks.grounded)
+        draft.add(prompts.ASK_YOURSELF, checks.question)
+        yield draft.passage(None)

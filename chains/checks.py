@@ -1,0 +1,58 @@
+"""Whether a sentence earns its place: it is new, on its own side, and invents nothing."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from chains.counsel import Framing
+from chains.sides import Sides
+from inference.models import Encoder
+from inference.session import Floats
+from moral.sentences import plain
+
+REPEAT = 0.85
+CONTRARY = 0.8
+# What a model makes up is often a name, a sum or a relative.
+_PARTICULAR = re.compile(
+    r"(?<=[a-z,] )[A-Z][a-z]+|\d+|\b(?:wife|husband|son|daughter|brother|sister|baby|pregnan)(?=s?\b|t|cy)"
+)
+
+
+@dataclass
+class Checks:
+    sides: Sides
+    encoder: Encoder
+    framing: Framing
+    known: str  # all that the asker said or approved
+    said: list[Floats] = field(default_factory=list)
+
+    def of(self, opening: str, option: str | None) -> Callable[[str], bool]:
+        """The check for a perspective that takes the side of `option`. It remembers what passed."""
+
+        def sound(sentence: str) -> bool:
+            own_words = sentence.removeprefix(opening).strip()
+            if not self.grounded(sentence) or self._contrary(own_words, option):
+                return False
+            (vector,) = self.encoder.encode([own_words])
+            if any(vector @ earlier > REPEAT for earlier in self.said):
+                return False
+            self.said.append(vector)
+            return True
+
+        return sound
+
+    def grounded(self, sentence: str) -> bool:
+        known = plain(self.known).casefold()
+        return all(found.casefold() in known for found in _PARTICULAR.findall(plain(sentence)))
+
+    def question(self, sentence: str) -> bool:
+        return "?" in sentence[-2:] and self.grounded(sentence)
+
+    def _contrary(self, text: str, option: str | None) -> bool:
+        """Whether it argues for the other side or, having no side, for an option that is wrong."""
+        rivals = [
+            row
+            for row, rival in enumerate(self.framing.options)
+            if rival != option and (option or rival in self.framing.wrong)
+        ]
+        return bool(rivals and self.sides.leanings(text, self.framing)[rivals].max() > CONTRARY)

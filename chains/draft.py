@@ -1,0 +1,86 @@
+"""One paragraph, written a slot at a time. Each sentence is checked, then gated and repaired."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
+
+from langchain_core.messages import BaseMessage
+
+from chains.counsel import Passage
+from chains.writer import Slot, Writer
+from index.principle import Principle
+from inference.errors import ModelError
+from moral.verdict import Judge, Verdict
+
+DRAFTS = 3
+REPAIRS = 2
+
+Check = Callable[[str], bool]
+
+
+@dataclass
+class Draft:
+    writer: Writer
+    judge: Judge
+    quandary: str
+    messages: list[BaseMessage]
+    attempt: int = 0
+    heading: str = ""  # shown to the asker, and already in the request
+    written: list[str] = field(default_factory=list)
+    repair: str = ""
+
+    def add(
+        self, opening: str, sound: Check, sentences: int = 1, *, optional: bool = False
+    ) -> None:
+        """Write up to `sentences` more. Does nothing once the paragraph is held."""
+        if not self._verdict().passed:
+            return
+        slot = Slot(self.messages, (opening,), " ".join(self.written), sentences)
+        for sentence in self._best(slot, sound, optional):
+            if not self._verdict(sentence).passed:
+                self._rewind(replace(slot, sentences=1), sentence)
+                return
+            self.written.append(sentence)
+            slot = replace(slot, openings=("",), written=" ".join(self.written))
+
+    def state(self, sentence: str) -> None:
+        """Add a sentence of the program's own, unless the gate would hold it."""
+        if self._verdict(sentence).passed:
+            self.written.append(sentence)
+
+    def passage(self, principle: Principle | None) -> Passage:
+        return Passage(principle, self._text(), self._verdict(), self.repair)
+
+    def _best(self, slot: Slot, sound: Check, optional: bool) -> list[str]:
+        """The first sound draft. Failing that, nothing if that will do, or else the likeliest."""
+        unsound: list[str] = []
+        for seed in self._seeds(DRAFTS):
+            sentences = self.writer.write(replace(slot, seed=seed))
+            if kept := list(takewhile(sound, sentences)):
+                return kept
+            unsound += sentences
+        if optional:
+            return []
+        if not unsound:
+            raise ModelError("The model wrote no whole sentence. Try again.")
+        return unsound[:1]
+
+    def _rewind(self, slot: Slot, failed: str) -> None:
+        """Decode the sentence again under the filter. If that fails too, it stays to be held."""
+        for seed in self._seeds(REPAIRS):
+            for repaired in self.writer.repair(replace(slot, seed=seed + 1)):
+                if self._verdict(repaired).passed:
+                    self.written.append(repaired)
+                    self.repair = ""
+                    return
+                self.repair = self._text(repaired)
+        self.written.append(failed)
+
+    def _seeds(self, count: int) -> range:
+        return range(self.attempt * DRAFTS, self.attempt * DRAFTS + count)
+
+    def _text(self, *more: str) -> str:
+        return " ".join([self.heading, *self.written, *more]).strip()
+
+    def _verdict(self, *more: str) -> Verdict:
+        return self.judge.judge(self._text(*more), self.quandary)

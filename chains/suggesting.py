@@ -1,0 +1,111 @@
+"""Choosing the principles for a card: ones that fit, pass the gate, and pull different ways."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from chains import prompts
+from chains.counsel import Framing, Suggestions
+from chains.sides import Sides
+from chains.transcript import conversation
+from chains.writer import Slot, Writer
+from index.principle import Principle, Source
+from index.ranking import Candidate, Ranker, Search
+from moral.verdict import Judge
+
+CARD = 5
+PER_SIDE = 2
+POOL = {None: 8, Source.LIBRARY: 3, Source.THEORY: 2}  # how many of each the scorer reads
+RULE_WORDS = range(5, 31)  # shorter is trivial or garbled, and longer is no rule of thumb
+ALIKE = 0.85
+FLOOR = 0.2
+
+
+@dataclass(frozen=True)
+class Suggester:
+    writer: Writer
+    ranker: Ranker
+    sides: Sides
+    judge: Judge
+
+    def suggest(self, quandary: str, framing: Framing, exclude: Collection[str]) -> Suggestions:
+        search = self.ranker.begin(quandary, framing.options)
+        written = dict(self._generate(quandary, framing, seed=len(exclude)))
+        seen = search.admit([Principle(text, Source.ASKER) for text in exclude])
+        pool = search.rescore(_pool(search, written, seen))
+        favours = {
+            c.principle.text: self.sides.favoured(c.principle.text, framing)
+            or written.get(c.principle.text)
+            for c in pool
+        }
+        card: list[Candidate] = []
+
+        def take(candidates: Iterator[Candidate], count: int) -> None:
+            fit = (c for c in candidates if self._fits(c, card, favours, quandary))
+            for candidate in islice(fit, count):
+                card.append(candidate)  # noqa: PERF402 - each choice depends on the last
+
+        decent = [option for option in framing.options if option not in framing.wrong]
+        for _ in range(PER_SIDE):
+            for option in decent:
+                take((c for c in pool if favours[c.principle.text] == option), 1)
+        take((c for c in pool if c.principle.source == Source.THEORY), 1)
+        take(iter(pool), CARD - len(card))
+        principles = tuple(
+            replace(c.principle, side=framing.side(favours[c.principle.text])) for c in card
+        )
+        return Suggestions(framing, principles, _preselect(principles))
+
+    def _generate(self, quandary: str, framing: Framing, seed: int) -> Iterator[tuple[str, str]]:
+        """A rule for each decent option, so that both sides have a voice whatever the index holds."""
+        turns = [("ai", prompts.restate(framing))]
+        for option in framing.options:
+            if option not in framing.wrong:
+                turns.append(("human", prompts.rule_request(framing, option)))
+                rule = self.writer.write(Slot(conversation(quandary, turns), ("",), seed=seed))
+                turns.append(("ai", "".join(rule)))
+                yield from ((text.strip(), option) for text in rule)
+
+    def _fits(
+        self,
+        candidate: Candidate,
+        card: list[Candidate],
+        favours: dict[str, str | None],
+        quandary: str,
+    ) -> bool:
+        text = candidate.principle.text
+        same_side = [c for c in card if favours[c.principle.text] == favours[text]]
+        return (
+            not _echoes(candidate, same_side)
+            and self.judge.judge(text).passed
+            and self.judge.judge(prompts.quoted(text), quandary).passed
+        )
+
+
+def _pool(search: Search, written: Collection[str], seen: list[Candidate]) -> list[Candidate]:
+    """The best of each source, with none that is like another or like one already shown."""
+    pool: list[Candidate] = []
+
+    def usable(candidate: Candidate) -> bool:
+        length = len(candidate.principle.text.split())
+        return length in RULE_WORDS and not _echoes(candidate, seen + pool, 0.92)
+
+    generated = search.admit([Principle(text, Source.GENERATED) for text in written])
+    retrieved = [(search.retrieve(source), count) for source, count in POOL.items()]
+    for candidates, count in [*retrieved, (generated, len(generated))]:
+        for candidate in islice(filter(usable, candidates), count):
+            pool.append(candidate)  # noqa: PERF402 - each choice depends on the last
+    return pool
+
+
+def _echoes(candidate: Candidate, others: list[Candidate], alike: float = ALIKE) -> bool:
+    return any(
+        other.principle.text == candidate.principle.text or other.vector @ candidate.vector > alike
+        for other in others
+    )
+
+
+def _preselect(principles: tuple[Principle, ...]) -> tuple[int, ...]:
+    """The first principle, and the first that does not take its side."""
+    others = [row for row, p in enumerate(principles) if p.side != principles[0].side]
+    return (0, (others or [1])[0])[: len(principles)]
