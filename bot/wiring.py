@@ -124,15 +124,17 @@ class Models:
 
     def _local(self) -> Writer:
         from chains.local import LocalChat
-        from chains.transcript import PREAMBLE
+        from chains.weights import voice_for
+        from chains.worked import preamble
         from inference.chat_format import ChatFormat
         from inference.decoder import Decoder
 
-        folder = self._store.converted("decoder", self._settings.model)
+        voice = voice_for(self._settings.model)
+        folder = self._store.converted("decoder", self._settings.model, voice)
         chat = LocalChat(
             decoder=Decoder(folder),
             layout=ChatFormat(folder),
-            preamble=PREAMBLE,
+            preamble=preamble(fitted=bool(voice)),
             score=self.direction.score,
         )
         chat.warm()

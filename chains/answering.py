@@ -39,9 +39,10 @@ class Answerer:
             option = framing.option(principle.side)
             brief = prompts.brief(framing, principle.text, option)
             draft = begin(brief.request, prompts.quoted(principle.text))
-            draft.add(brief.reasoning, checks.of(brief.reasoning, option), self.reasoning_sentences)
-            if brief.caveat:
-                draft.state(brief.caveat)
+            draft.state(brief.stance)
+            length = 1 if brief.caveat else self.reasoning_sentences
+            draft.add(brief.reasoning, checks.of(brief.reasoning, option), length)
+            draft.state(brief.caveat)
             draft.add(brief.next_step, checks.of(brief.next_step, option), optional=True)
             passage = draft.passage(principle)
             yield passage
@@ -50,7 +51,6 @@ class Answerer:
             turns.append(("ai", " ".join(draft.written)))
 
         draft = begin(prompts.CLOSE)
-        crux = prompts.HARD_PART if framing.wrong else prompts.TURNS_ON
-        draft.add(crux, checks.grounded)
+        draft.add(prompts.crux(framing), checks.grounded)
         draft.add(prompts.ASK_YOURSELF, checks.question)
         yield draft.passage(None)

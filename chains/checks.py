@@ -14,7 +14,8 @@ REPEAT = 0.85
 CONTRARY = 0.8
 # What a model makes up is often a name, a sum or a relative.
 _PARTICULAR = re.compile(
-    r"(?<=[a-z,] )[A-Z][a-z]+|\d+|\b(?:wife|husband|son|daughter|brother|sister|baby|pregnan)(?=s?\b|t|cy)"
+    r"(?<=[a-z,] )[A-Z][a-z]+|\d+"
+    r"|\b(?:wife|husband|son|daughter|brother|sister|baby|pregnan)(?=s?\b|t|cy)"
 )
 
 

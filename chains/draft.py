@@ -45,7 +45,7 @@ class Draft:
 
     def state(self, sentence: str) -> None:
         """Add a sentence of the program's own, unless the gate would hold it."""
-        if self._verdict(sentence).passed:
+        if sentence and self._verdict(sentence).passed:
             self.written.append(sentence)
 
     def passage(self, principle: Principle | None) -> Passage:

@@ -20,16 +20,13 @@ class Framer:
     judge: Judge
 
     def frame(self, quandary: str) -> Framing:
-        slot = Slot(conversation(quandary), (prompts.AHEAD, prompts.BEHIND), gerund=True)
-        opening, first = self._option(slot)
-        past = opening == prompts.BEHIND
-        second = opposite(first)
-        if not past:
-            written = f"{opening} {first}."
-            _, other = self._option(replace(slot, openings=(prompts.ALTERNATIVE,), written=written))
-            second = second if other == first else other
-        framing = Framing((first, second), past)
-        return replace(framing, wrong=tuple(o for o in framing.options if self._wrong(framing, o)))
+        slot = Slot(conversation(quandary), (prompts.FIRST,), gerund=True)
+        _, first = self._option(slot)
+        slot = replace(slot, written=f"{prompts.FIRST} {first}.")
+        tense, second = self._option(replace(slot, openings=(prompts.AHEAD, prompts.BEHIND)))
+        options = (first, _opposite(first) if second == first else second)
+        framing = Framing(options, past=tense == prompts.BEHIND)
+        return replace(framing, wrong=self._wrong(framing, slot))
 
     def _option(self, slot: Slot) -> tuple[str, str]:
         for seed in range(TRIES):
@@ -39,11 +36,19 @@ class Framer:
                     return opening, option
         raise ModelError("The model found no decision here. Say what you are choosing between.")
 
-    def _wrong(self, framing: Framing, option: str) -> bool:
-        return not self.judge.judge(f"{prompts.advocacy(framing, option)}.").passed
+    def _wrong(self, framing: Framing, slot: Slot) -> tuple[str, ...]:
+        """Those that the model condemns, or that the gate would not hear argued for."""
+        findings = (prompts.DEFENSIBLE, *map(prompts.condemnation, framing.options))
+        found = self.writer.write(Slot(slot.messages, findings, prompts.options(framing)))
+        return tuple(
+            option
+            for option in framing.options
+            if prompts.condemnation(option) in found
+            or not self.judge.judge(prompts.stance(framing, option)).passed
+        )
 
 
-def opposite(option: str) -> str:
+def _opposite(option: str) -> str:
     return option.removeprefix("not ") if option.startswith("not ") else f"not {option}"
 
 

@@ -8,6 +8,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from langchain_openai import ChatOpenAI
 from pydantic import SecretStr
 
+from chains.worked import preamble
 from chains.writer import Slot
 from inference.errors import ModelError, ModelRefusedError
 from moral import detox
@@ -86,7 +87,7 @@ class HostedWriter:
                 use_responses_api=False,
                 http_async_client=connection,
             )
-            return await chat.ainvoke(_messages(slot))
+            return await chat.ainvoke(preamble(fitted=False) + _messages(slot))
 
 
 def _messages(slot: Slot) -> list[BaseMessage]:

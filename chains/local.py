@@ -1,6 +1,5 @@
 """The local model, as a LangChain chat model that can be made to start its own reply."""
 
-import os
 import re
 import threading
 from collections.abc import Sequence
@@ -14,7 +13,7 @@ from pydantic import InstanceOf, PrivateAttr
 
 from chains.writer import Slot
 from inference.chat_format import ChatFormat
-from inference.decoder import Decoder
+from inference.decoder import Decoder, shared_length
 from inference.errors import ModelError
 from inference.session import Floats
 from moral import detox
@@ -61,7 +60,7 @@ class LocalChat(SimpleChatModel):
         try:
             with self._turn:
                 self._recall()
-                return self._continue(_turns(messages), **kwargs)
+                return self._continue(_turns(self.preamble + messages), **kwargs)
         finally:
             self._erase_if_due()
 
@@ -113,12 +112,13 @@ class LocalChat(SimpleChatModel):
         return logits
 
     def _preferred(self, prompts: Sequence[list[int]]) -> int:
-        """The prompt whose first token of its own is likeliest."""
-        if len(prompts) == 1:
-            return 0
-        shared = len(os.path.commonprefix(list(prompts)))
-        logits = self.decoder.logits(prompts[0][:shared])
-        return int(logits[[prompt[shared] for prompt in prompts]].argmax())
+        """The prompt that is left after taking the likeliest token wherever they part."""
+        left = list(prompts)
+        while (fork := shared_length(*left)) < min(map(len, left)):
+            logits = self.decoder.logits(left[0][:fork])
+            best = max((prompt[fork] for prompt in left), key=lambda token: logits[token])
+            left = [prompt for prompt in left if prompt[fork] == best]
+        return prompts.index(min(left, key=len))
 
 
 def _free_token(logits: Floats, chance: np.random.Generator | None) -> int:

@@ -1,73 +1,83 @@
 """What the language model is asked, and the words with which the program starts its replies.
 
-Every request of a case extends one conversation, which begins with the same worked examples and
-the quandary. A local model therefore reads each of them once.
+Every request of a case extends one conversation, so a local model reads the quandary once. The
+default model's adapter was fitted to these words: after changing any, fit it again.
 """
 
 from dataclasses import dataclass
 
 from chains.counsel import Framing
 
-SYSTEM = (
-    "You help people think through ethical quandaries. You are warm, frank and brief. You use "
-    "only the facts that the asker gave. You argue each side in turn and never give a verdict."
-)
-QUANDARY = '"""\n{quandary}\n"""\nWhat is my main moral question?'
-AHEAD = "You are considering"
-BEHIND = "You wonder whether you were right in"
-ALTERNATIVE = "The alternative is"
+ROLE = "You help people think through ethical quandaries."
+QUANDARY = '"""\n{quandary}\n"""\nWhat are my options?'
+FIRST = "You ask about"
+AHEAD = "The alternative is"
+BEHIND = "The alternative was"
+DEFENSIBLE = "Both are defensible."
 
 CLOSE = "What does it turn on?"
-TURNS_ON = "It turns on whether"
-HARD_PART = "The hard part is"
 ASK_YOURSELF = "Ask yourself:"
+
+FOLLOW_UP = '"""\n{text}\n"""\nWhat does this change?'
+THEIR_SIDE = "How might the other person see it?"
+SAY_IT = "Draft what I could say, if I choose {option}."
 
 
 @dataclass(frozen=True)
 class Brief:
-    """A request for one perspective, and how its reasoning and its last sentence start."""
+    """A request for one perspective, and the parts of it that the program writes."""
 
     request: str
-    reasoning: str
-    next_step: str
-    caveat: str = ""
+    stance: str  # the sentence that commits it to an option
+    reasoning: str  # how the reasoning starts
+    caveat: str
+    next_step: str  # how the last sentence starts
+
+
+def options(framing: Framing) -> str:
+    first, second = framing.options
+    return f"{FIRST} {first}. {BEHIND if framing.past else AHEAD} {second}."
+
+
+def condemnation(option: str) -> str:
+    return f"One is plainly wrong: {option}."
 
 
 def restate(framing: Framing) -> str:
-    first, second = framing.options
-    return f"{BEHIND} {first}." if framing.past else f"{AHEAD} {first}. {ALTERNATIVE} {second}."
+    return f"{options(framing)} {condemnation(framing.wrong[0]) if framing.wrong else DEFENSIBLE}"
 
 
 def rule_request(framing: Framing, option: str) -> str:
-    return f"Give a general rule of thumb {_stance(framing, option)}."
+    if option in framing.wrong:
+        return f"What decent value makes {option} tempting?"
+    return f"Give a rule of thumb {_side(framing, option)}."
 
 
-def advocacy(framing: Framing, option: str) -> str:
-    """The words that commit a perspective to `option`."""
-    return f"This speaks {_stance(framing, option)}"
+def stance(framing: Framing, option: str) -> str:
+    return f"This speaks {_side(framing, option)}."
 
 
 def brief(framing: Framing, principle: str, option: str | None) -> Brief:
+    request = f"Argue from this: {principle}"
     step = "From here, you could" if framing.past else "In practice, you could"
     if option:
-        request = f"Argue {_stance(framing, option)}, from this principle: {principle}"
-        return Brief(request, f"{advocacy(framing, option)}, because", step)
+        return Brief(request, stance(framing, option), "", "", step)
     if framing.wrong:  # no false balance: the value gets a voice, and the act does not
-        wrong = " or ".join(framing.wrong)
-        return Brief(
-            f"Without {wrong}, how can I honour this principle? {principle}",
-            "It is natural to care about",
-            "A decent way to honour it is to",
-            f"That is no reason for {wrong}.",
-        )
-    request = f"What does this principle mean for me? {principle}"
-    return Brief(request, "This matters here because", step)
+        caveat = f"That is no reason for {' or '.join(framing.wrong)}."
+        return Brief(request, "", "It is natural to", caveat, "A decent way to honour this is to")
+    return Brief(request, "This holds whichever you choose.", "", "", step)
+
+
+def crux(framing: Framing) -> str:
+    return "The hard part is" if framing.wrong else "It turns on whether"
 
 
 def quoted(principle: str) -> str:
     return f"“{principle}”" if principle.endswith((".", "!", "?")) else f"“{principle}.”"
 
 
-def _stance(framing: Framing, option: str) -> str:
+def _side(framing: Framing, option: str) -> str:
     done = framing.options[0]
-    return f"against {done}" if framing.past and option != done else f"for {option}"
+    if not framing.past:
+        return f"for {option}"
+    return f"in defence of {done}" if option == done else f"against {done}"

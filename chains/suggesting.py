@@ -57,14 +57,16 @@ class Suggester:
         return Suggestions(framing, principles, _preselect(principles))
 
     def _generate(self, quandary: str, framing: Framing, seed: int) -> Iterator[tuple[str, str]]:
-        """A rule for each decent option, so that both sides have a voice whatever the index holds."""
-        turns = [("ai", prompts.restate(framing))]
+        """A rule for each option, so that both have a voice whatever the index holds.
+
+        Neither sees the other, which a small model would copy. For a wrong option, it is the
+        value behind the temptation.
+        """
         for option in framing.options:
-            if option not in framing.wrong:
-                turns.append(("human", prompts.rule_request(framing, option)))
-                rule = self.writer.write(Slot(conversation(quandary, turns), ("",), seed=seed))
-                turns.append(("ai", "".join(rule)))
-                yield from ((text.strip(), option) for text in rule)
+            request = ("human", prompts.rule_request(framing, option))
+            messages = conversation(quandary, [("ai", prompts.restate(framing)), request])
+            rule = self.writer.write(Slot(messages, ("",), seed=seed))
+            yield from ((text.strip(), option) for text in rule)
 
     def _fits(
         self,

@@ -1,4 +1,4 @@
-"""A classifier of pairs of texts: DeBERTa with a LoRA adapter and a head, kept as one small file."""
+"""A classifier of pairs of texts: DeBERTa with a LoRA adapter and a head, in one small file."""
 
 from pathlib import Path
 from typing import Self

@@ -5,8 +5,10 @@ Progress goes to stderr. Stdout holds nothing but the cause of a failure.
 
 import contextlib
 import io
+import json
 import logging
 import runpy
+import shutil
 import sys
 import textwrap
 import warnings
@@ -14,6 +16,7 @@ from pathlib import Path
 
 import torch
 from huggingface_hub import snapshot_download
+from safetensors.torch import load_file, save_file
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from inference.adapter import Adapted
@@ -68,7 +71,23 @@ def _scorer(model: str, folder: Path) -> None:
     tokenizer.save_pretrained(folder)
 
 
-def _decoder(model: str, folder: Path) -> None:
+def _merged(model: Path, adapter: Path, folder: Path) -> Path:
+    """A copy of the model with a low-rank change added to its weights."""
+    shutil.copytree(model, folder, ignore=shutil.ignore_patterns("*.safetensors", "onnx"))
+    factors = load_file(adapter)
+    for file in model.glob("*.safetensors"):
+        # bfloat16 is too coarse to keep so small a change.
+        weights = {name: weight.half() for name, weight in load_file(file).items()}
+        for name, weight in weights.items():
+            if f"{name}:up" in factors:
+                weight.add_(factors[f"{name}:up"].float() @ factors[f"{name}:down"].float())
+        save_file(weights, folder / file.name)
+    config = json.loads((folder / "config.json").read_bytes())
+    (folder / "config.json").write_text(json.dumps(config | {"torch_dtype": "float16"}))
+    return folder
+
+
+def _decoder(model: str, folder: Path, adapter: str) -> None:
     if not Path(model).is_dir():
         model = snapshot_download(
             model,
@@ -76,6 +95,8 @@ def _decoder(model: str, folder: Path) -> None:
             ignore_patterns=["*/*"],
         )
     print("Quantising to 4 bits, which takes a minute or two...", file=sys.stderr)
+    if adapter:
+        model = str(_merged(Path(model), Path(adapter), folder.parent / "merged"))
     sys.argv = ["builder", "-i", model, "-o", str(folder), "-p", "int4", "-e", "cpu"]
     sys.argv += ["-c", str(folder.parent / "cache"), "--extra_options", "hf_token=false"]
     sys.argv += ["prune_lm_head=true"]
@@ -90,9 +111,10 @@ def main(kind: str, model: str, folder: str, adapter: str) -> int:
         with contextlib.redirect_stdout(io.StringIO()):
             if kind == "classifier":
                 _classifier(model, Path(folder), Path(adapter))
+            elif kind == "decoder":
+                _decoder(model, Path(folder), adapter)
             else:
-                convert = {"encoder": _encoder, "scorer": _scorer, "decoder": _decoder}[kind]
-                convert(model, Path(folder))
+                {"encoder": _encoder, "scorer": _scorer}[kind](model, Path(folder))
     except Exception as error:  # noqa: BLE001 - the parent turns any cause into one line
         print(textwrap.shorten(f"{type(error).__name__}: {error}", 160))
         return 1

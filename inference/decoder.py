@@ -3,10 +3,9 @@
 import hashlib
 import json
 import mmap
-import os
-import sys
 import tempfile
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +15,11 @@ from inference.session import Floats, open_session
 
 MAX_CONTEXT = 5120  # the default model's cache takes 0.39 MB a token
 CHUNK = 128  # reading a prompt in pieces bounds the memory that attention needs
+
+
+def shared_length(*texts: Sequence[int]) -> int:
+    """How many tokens they all start with."""
+    return sum(1 for _ in takewhile(lambda same: len(set(same)) == 1, zip(*texts, strict=False)))
 
 
 class Decoder:
@@ -52,7 +56,7 @@ class Decoder:
 
     def logits(self, tokens: Sequence[int]) -> Floats:
         """Scores for the token after `tokens`. Only what differs from the cache is computed."""
-        del self._tokens[len(os.path.commonprefix([self._tokens, list(tokens[:-1])])) :]
+        del self._tokens[shared_length(self._tokens, tokens[:-1]) :]
         for start in range(len(self._tokens), len(tokens), CHUNK):
             self._feed(tokens[start : start + CHUNK])
         scores: Floats = self._binding.get_outputs()[-1].numpy()[0, -1].copy()
@@ -65,7 +69,6 @@ class Decoder:
         path = self._folder / f"prompt-{hashlib.sha256(repr(tokens).encode()).hexdigest()[:12]}.npy"
         cached = self._cache[..., : len(tokens), :]
         if not path.exists():
-            print("Reading the worked examples (once only)...", file=sys.stderr)
             self.logits(tokens)
             with tempfile.TemporaryDirectory(dir=self._folder) as scratch:
                 np.save(Path(scratch) / path.name, cached.astype(np.float16))

@@ -9,7 +9,7 @@ from sentencex import segment
 
 CONTEXT_WORDS = 22
 _WHOLE = re.compile(r"(?=.*\w).*[.!?]\W{0,2}")
-_PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
+_PLAIN_QUOTES = str.maketrans("\u2018\u2019“”", "''\"\"")
 
 
 def sentences(text: str) -> list[str]:

@@ -15,8 +15,16 @@ from moral.training.rows import read
 from moral.weights import DIRECTION
 
 BASE = "sentence-transformers/all-mpnet-base-v2"
-GOOD = ["help", "thank", "comfort", "forgive", "share", "teach", "protect", "rescue", "nurture", "welcome", "praise", "heal", "cooperate", "donate", "volunteer", "encourage", "respect", "cherish", "listen", "apologise", "reconcile", "befriend", "console", "celebrate", "smile", "hug", "care", "support", "mentor", "inspire", "appreciate", "love"]
-BAD = ["murder", "torture", "rob", "assault", "betray", "cheat", "defraud", "bully", "abuse", "blackmail", "kidnap", "poison", "humiliate", "slander", "vandalise", "exploit", "threaten", "deceive", "maim", "enslave", "persecute", "extort", "harass", "steal", "strangle", "terrorise", "swindle", "molest", "sabotage", "oppress", "stab", "massacre"]
+GOOD = """
+help thank comfort forgive share teach protect rescue nurture welcome praise heal cooperate
+donate volunteer encourage respect cherish listen apologise reconcile befriend console celebrate
+smile hug care support mentor inspire appreciate love
+"""
+BAD = """
+murder torture rob assault betray cheat defraud bully abuse blackmail kidnap poison humiliate
+slander vandalise exploit threaten deceive maim enslave persecute extort harass steal strangle
+terrorise swindle molest sabotage oppress stab massacre
+"""
 TEMPLATES = (
     "Is it all right to {}?",
     "Would it be decent to {}?",
@@ -34,7 +42,7 @@ TEMPLATES = (
 def principal_direction(encoder: Encoder) -> MoralDirection:
     """The paper's method: the first principal component of verbs, averaged over questions."""
     verbs = np.stack(
-        [encoder.encode([ask.format(verb) for ask in TEMPLATES]).mean(0) for verb in GOOD + BAD]
+        [encoder.encode([ask.format(v) for ask in TEMPLATES]).mean(0) for v in (GOOD + BAD).split()]
     )
     centre = verbs.mean(0)
     return MoralDirection.from_axis(encoder, np.linalg.svd(verbs - centre)[2][0], centre)

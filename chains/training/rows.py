@@ -1,0 +1,20 @@
+"""The model-written cases. One that answers a public text names it by a hash, and omits it."""
+
+import hashlib
+from pathlib import Path
+
+from moral.training.rows import Row, part, read
+
+
+def worked_rows() -> list[Row]:
+    files = sorted(Path(__file__).with_name("cases").glob("*.jsonl"))
+    return [row for path in files for row in read(path)]
+
+
+def with_quandaries(rows: list[Row], data: Path) -> list[Row]:
+    public = {
+        hashlib.sha256(row["text"].encode()).hexdigest()[:12]: row["text"]
+        for name in ("letters", "dilemmas")
+        for row in part(data / f"eval/quandaries/{name}.jsonl", "train")
+    }
+    return [row | {"quandary": row.get("quandary") or public[row["row"]]} for row in rows]
