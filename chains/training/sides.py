@@ -27,4 +27,4 @@ def examples() -> Iterator[Example]:
 
 
 if __name__ == "__main__":
-    fit(list(examples()), SIDES_LABELS, SIDES, layers=12)
+    fit(list(examples()), SIDES_LABELS, SIDES, layers=11)

@@ -1,7 +1,4 @@
-"""Fit the language model's adapter to the worked cases: `python -m chains.training.voice DATA`.
-
-It is one pass in bfloat16, so it wants a processor that has those instructions.
-"""
+"""Fit the language model's adapter to the worked cases: `python -m chains.training.voice DATA`."""
 
 import random
 import sys
@@ -18,13 +15,14 @@ from safetensors.torch import save_file
 from tqdm import tqdm
 from transformers import AutoModelForCausalLM, AutoTokenizer, get_linear_schedule_with_warmup
 
+from chains.training.frozen import speed_up
 from chains.training.rows import with_quandaries, worked_rows
 from chains.weights import VOICE, VOICE_BASE
 from chains.worked import Worked, preamble
 
-RANK = 2
-SCALE = 8
-LAYERS = range(8, 24)
+RANK = 3
+SCALE = 6
+LAYERS = range(12, 24)
 
 
 @dataclass
@@ -78,7 +76,7 @@ def _loss(model: Any, tree: Tree) -> torch.Tensor:
         logits_to_keep=torch.tensor([tree.paths[node][-2] for node in tree.replies]),
         use_cache=False,
     ).logits[0]
-    return torch.nn.functional.cross_entropy(logits.float(), tokens[tree.replies])
+    return torch.nn.functional.cross_entropy(logits, tokens[tree.replies])
 
 
 def _save(model: Any) -> None:
@@ -96,7 +94,7 @@ def fit(cases: list[Worked]) -> None:
     chance = random.Random(0)
     chance.shuffle(cases)
     tokenizer = AutoTokenizer.from_pretrained(VOICE_BASE)
-    model = AutoModelForCausalLM.from_pretrained(VOICE_BASE, dtype=torch.bfloat16)
+    model = AutoModelForCausalLM.from_pretrained(VOICE_BASE, dtype=torch.float32)
     config = LoraConfig(
         r=RANK,
         lora_alpha=RANK * SCALE,
@@ -104,9 +102,8 @@ def fit(cases: list[Worked]) -> None:
         layers_to_transform=list(LAYERS),
     )
     inject_adapter_in_model(config, model)
+    speed_up(model.model)
     weights = [weight for weight in model.parameters() if weight.requires_grad]
-    for weight in weights:
-        weight.data = weight.data.float()
     optimiser = torch.optim.AdamW(weights, lr=1.5e-3, betas=(0.9, 0.98))
     schedule = get_linear_schedule_with_warmup(optimiser, 6, len(cases))
     mean_loss = 2.0
@@ -121,7 +118,7 @@ def fit(cases: list[Worked]) -> None:
         optimiser.zero_grad()
         mean_loss += (loss.item() - mean_loss) / 10
         progress.set_postfix(loss=mean_loss, refresh=False)
-    _save(model)
+        _save(model)
 
 
 if __name__ == "__main__":
