@@ -14,6 +14,7 @@ from pathlib import Path
 from benchmarks import report
 from bot.conversation.case import MAX_QUANDARY
 from bot.settings import Settings, read_settings
+from chains.weights import voice_for
 from inference.chat_format import ChatFormat
 from inference.decoder import Decoder
 from inference.store import ModelStore
@@ -45,7 +46,9 @@ def _plain(settings: Settings) -> Step:
 
 
 def _speed(settings: Settings, text: str, rounds: int) -> None:
-    folder = ModelStore(settings.cache).converted("decoder", settings.model)
+    folder = ModelStore(settings.cache).converted(
+        "decoder", settings.model, voice_for(settings.model)
+    )
     prompt = ChatFormat(folder).encode(text)[:PROMPT_TOKENS]
     steps = {"Quandary": _ours(folder), "transformers, float32": _plain(settings)}
     texts = {name: [*prompt, step(prompt)] for name, step in steps.items()}

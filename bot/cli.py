@@ -78,7 +78,6 @@ def parser() -> Parser:
     build.add_argument("--only", action="store_true", help="those files and nothing else")
     _json(_command(index, "info", "indexing.info", "Say what the index holds"))
 
-    _policy(_group(commands, "policy", "Keep the organisation's own rules"))
     _review(_group(commands, "review", "Review held and reported replies", "review.listing"))
 
     _command(commands, "export", "cases.export", "Print the terminal's cases as JSON Lines")
@@ -92,17 +91,6 @@ def parser() -> Parser:
     serve.add_argument("--no-fetch", action="store_true", help="do not download the corpora")
     _command(commands, "manifest", "serving.manifest", "Print the Slack app's manifest")
     return top
-
-
-def _policy(policy: "Commands") -> None:
-    add = _command(policy, "add", "policies.add", "Add documents, or replace earlier versions")
-    add.add_argument("path", metavar="FILE|FOLDER")
-    add.add_argument("--name", metavar="N", help="what citations call it")
-    add.add_argument("--url", metavar="U", help="where people can read it")
-    _json(add)
-    _json(_command(policy, "list", "policies.listing", "List the documents"))
-    remove = _command(policy, "remove", "policies.remove", "Remove a document")
-    remove.add_argument("name", metavar="NAME")
 
 
 def _review(review: "Commands") -> None:

@@ -18,7 +18,8 @@ PER_SIDE = 2
 POOL = {None: 8, Source.LIBRARY: 3, Source.THEORY: 2}  # how many of each the scorer reads
 RULE_WORDS = range(5, 31)  # shorter is trivial or garbled, and longer is no rule of thumb
 ALIKE = 0.85
-FLOOR = 0.2
+FLOOR = 0.2  # a rule that scores less is about something else
+TRIES = 2
 
 
 @dataclass(frozen=True)
@@ -32,12 +33,14 @@ class Suggester:
         search = self.ranker.begin(quandary, framing.options)
         written = dict(self._generate(quandary, framing, seed=len(exclude)))
         seen = search.admit([Principle(text, Source.ASKER) for text in exclude])
-        pool = search.rescore(_pool(search, written, seen))
-        favours = {
-            c.principle.text: self.sides.favoured(c.principle.text, framing)
-            or written.get(c.principle.text)
-            for c in pool
-        }
+        pool = list(filter(_relevant, search.rescore(_pool(search, written, seen))))
+        texts = [c.principle.text for c in pool]
+        favours = {text: written.get(text) or self.sides.favoured(text, framing) for text in texts}
+        pool = [
+            candidate
+            for candidate, text in zip(pool, texts, strict=True)
+            if text in written or favours[text] not in framing.wrong
+        ]
         card: list[Candidate] = []
 
         def take(candidates: Iterator[Candidate], count: int) -> None:
@@ -45,9 +48,8 @@ class Suggester:
             for candidate in islice(fit, count):
                 card.append(candidate)  # noqa: PERF402 - each choice depends on the last
 
-        decent = [option for option in framing.options if option not in framing.wrong]
         for _ in range(PER_SIDE):
-            for option in decent:
+            for option in sorted(framing.options, key=lambda option: option in framing.wrong):
                 take((c for c in pool if favours[c.principle.text] == option), 1)
         take((c for c in pool if c.principle.source == Source.THEORY), 1)
         take(iter(pool), CARD - len(card))
@@ -65,8 +67,12 @@ class Suggester:
         for option in framing.options:
             request = ("human", prompts.rule_request(framing, option))
             messages = conversation(quandary, [("ai", prompts.restate(framing)), request])
-            rule = self.writer.write(Slot(messages, ("",), seed=seed))
-            yield from ((text.strip(), option) for text in rule)
+            slots = (Slot(messages, ("",), seed=seed + again) for again in range(TRIES))
+            rules = (rule for slot in slots for rule in self.writer.write(slot))
+            for rule in rules:
+                if option in framing.wrong or self.sides.favoured(rule, framing) in (option, None):
+                    yield rule, option
+                    break
 
     def _fits(
         self,
@@ -98,6 +104,12 @@ def _pool(search: Search, written: Collection[str], seen: list[Candidate]) -> li
         for candidate in islice(filter(usable, candidates), count):
             pool.append(candidate)  # noqa: PERF402 - each choice depends on the last
     return pool
+
+
+def _relevant(candidate: Candidate) -> bool:
+    """Theories and written rules are general, so their likeness to the quandary says little."""
+    principle = candidate.principle
+    return principle.source in {Source.THEORY, Source.GENERATED} or principle.score > FLOOR
 
 
 def _echoes(candidate: Candidate, others: list[Candidate], alike: float = ALIKE) -> bool:

@@ -88,12 +88,16 @@ class Worked(BaseModel):
             yield "ai", extra.reply
 
 
+def examples() -> list[Worked]:
+    file = Path(__file__).with_name("examples.json")
+    return TypeAdapter(list[Worked]).validate_json(file.read_bytes())
+
+
 def preamble(*, fitted: bool) -> list[BaseMessage]:
     """How every conversation starts, for a model that has the project's adapter or lacks it."""
     if fitted:
         return [SystemMessage(prompts.ROLE)]
     messages: list[BaseMessage] = [SystemMessage(f"{prompts.ROLE} {GUIDANCE}")]
-    examples = Path(__file__).with_name("examples.json").read_bytes()
-    for case in TypeAdapter(list[Worked]).validate_json(examples):
+    for case in examples():
         messages += case.messages(*case.rule("a"), *case.answer())
     return messages

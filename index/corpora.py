@@ -44,7 +44,7 @@ def merge(rules: Iterable[Rule]) -> list[Rule]:
     firsts: dict[str, Rule] = {}
     united: dict[str, list[str]] = {}
     for rule in rules:
-        key = _wording(rule.principle.text)
+        key = wording(rule.principle.text)
         if key in firsts:
             united.setdefault(key, list(firsts[key].situations)).extend(rule.situations)
         else:
@@ -54,7 +54,8 @@ def merge(rules: Iterable[Rule]) -> list[Rule]:
     return list(firsts.values())
 
 
-def _wording(text: str) -> str:
+def wording(text: str) -> str:
+    """What two copies of one rule have in common."""
     return _tidy(text).translate(_STRAIGHT_QUOTES).casefold().rstrip(". ")
 
 
@@ -112,7 +113,7 @@ def _social_chem(path: Path, records: Iterator[Record]) -> Iterator[Rule]:
     for line, row in _validated(path, records, _SocialChemRow):
         if row.rot_bad or not _is_rule(path, line, row.rot):
             continue
-        key = _wording(row.rot)
+        key = wording(row.rot)
         texts.setdefault(key, row.rot)
         situations[key].append(shared.setdefault(row.situation, row.situation))
         if row.rot_agree is not None:

@@ -78,13 +78,15 @@ class Ranker:
         return [candidate.principle for candidate in search.rescore(nearest)[:top]]
 
     def begin(self, text: str, options: Sequence[str] = ()) -> Search:
-        """Reads all of `text`, however long, and searches once for each of the `options`."""
+        """Reads all of `text`, however long, and searches once for each option or question."""
         index = self.index()
         pieces = passages(plain(text), PASSAGE_WORDS) or [text]
         vectors = index.projection.situations(self.encoder.encode([*pieces, *options]))
         parts, choices = vectors[: len(pieces)], vectors[len(pieces) :]
         whole = unit(parts.mean(0, keepdims=True))
-        queries = unit(whole + choices) if options else whole
+        if not options:  # a letter's question is a small part of it, and matters most
+            choices = parts[["?" in piece for piece in pieces]]
+        queries = unit(whole + choices) if len(choices) else whole
         context = pieces[int((parts @ queries.mean(0)).argmax())]
         return Search(index, self.encoder, self.scorer, queries, context)
 

@@ -55,7 +55,8 @@ class RuleIndex:
         """The `count` nearest rules to each query, once each, with their vectors."""
         selector = faiss.IDSelectorRange(*self._span(source))
         count = min(count, self.codes.ntotal)
-        _, found = self.codes.search(queries, count, params=faiss.SearchParameters(sel=selector))
+        within = faiss.SearchParameters(sel=selector)  # type: ignore[call-arg]
+        _, found = self.codes.search(queries, count, params=within)
         positions = np.unique(found[found >= 0])  # FAISS pads with -1
         principles = self.file.principles(positions.tolist())
         return list(zip(principles, self.codes.reconstruct_batch(positions), strict=True))

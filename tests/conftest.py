@@ -1,3 +1,4 @@
+import logging
 import os
 
 import pytest
@@ -26,3 +27,12 @@ def home(monkeypatch, tmp_path):
         monkeypatch.setenv(f"QUANDARY_{name}", NOWHERE)
     monkeypatch.setenv("QUANDARY_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def _logging_is_put_back():
+    loggers = [logging.getLogger(), logging.getLogger("dbos")]
+    handlers = [logger.handlers[:] for logger in loggers]
+    yield
+    for logger, earlier in zip(loggers, handlers, strict=True):
+        logger.handlers = earlier

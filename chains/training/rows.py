@@ -1,9 +1,8 @@
 """The model-written cases. One that answers a public text names it by a hash, and omits it."""
 
-import hashlib
 from pathlib import Path
 
-from moral.training.rows import Row, part, read
+from moral.training.rows import Row, digest, part, read
 
 
 def worked_rows() -> list[Row]:
@@ -13,7 +12,7 @@ def worked_rows() -> list[Row]:
 
 def with_quandaries(rows: list[Row], data: Path) -> list[Row]:
     public = {
-        hashlib.sha256(row["text"].encode()).hexdigest()[:12]: row["text"]
+        digest(row["text"]): row["text"]
         for name in ("letters", "dilemmas")
         for row in part(data / f"eval/quandaries/{name}.jsonl", "train")
     }

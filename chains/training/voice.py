@@ -13,7 +13,7 @@ from peft import LoraConfig, inject_adapter_in_model
 from peft.tuners.lora import LoraLayer
 from safetensors.torch import save_file
 from tqdm import tqdm
-from transformers import AutoModelForCausalLM, AutoTokenizer, get_linear_schedule_with_warmup
+from transformers import AutoModelForCausalLM, AutoTokenizer, get_scheduler
 
 from chains.training.frozen import speed_up
 from chains.training.rows import with_quandaries, worked_rows
@@ -81,7 +81,7 @@ def _loss(model: Any, tree: Tree) -> torch.Tensor:
 
 def _save(model: Any) -> None:
     """Each weight's change is the product of its two factors."""
-    factors = {}
+    factors: dict[str, torch.Tensor] = {}
     for name, layer in model.named_modules():
         if isinstance(layer, LoraLayer):
             factors[f"{name}.weight:down"] = layer.lora_A["default"].get_parameter("weight")
@@ -105,7 +105,7 @@ def fit(cases: list[Worked]) -> None:
     speed_up(model.model)
     weights = [weight for weight in model.parameters() if weight.requires_grad]
     optimiser = torch.optim.AdamW(weights, lr=1.5e-3, betas=(0.9, 0.98))
-    schedule = get_linear_schedule_with_warmup(optimiser, 6, len(cases))
+    schedule = get_scheduler("linear", optimiser, 6, len(cases))
     mean_loss = 2.0
     for case in (progress := tqdm(cases, desc=VOICE.stem, mininterval=30)):
         answer = case.messages(*case.answer(), *case.afterword())

@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 from tqdm import tqdm
-from transformers import get_linear_schedule_with_warmup
+from transformers import get_scheduler
 
 from inference.adapter import Adapted
 
@@ -45,11 +45,10 @@ def fit(examples: Sequence[Example], labels: Sequence[str], path: Path, layers: 
         model.spread.copy_(3 * pooled.std(0))
     weights = [w for name, w in model.named_parameters() if "lora" in name or "head" in name]
     optimiser = torch.optim.AdamW(weights, lr=1e-3)
-    schedule = get_linear_schedule_with_warmup(optimiser, len(batches) // 20, len(batches))
+    schedule = get_scheduler("linear", optimiser, len(batches) // 20, len(batches))
     mean_loss = 1.0
     for batch in (progress := tqdm(batches, desc=path.stem, mininterval=10)):
-        with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
-            logits = model(*_padded(batch)).float()
+        logits = model(*_padded(batch))
         targets = torch.tensor([label for _, label in batch])
         loss = torch.nn.functional.cross_entropy(logits, targets)
         torch.autograd.backward(loss)

@@ -42,5 +42,10 @@ def part(path: Path, wanted: Part) -> list[Row]:
     return [row for row in rows if _tenth(row["group"]) in _TENTHS[wanted]]
 
 
+def digest(text: str) -> str:
+    """Names a text that the project does not keep."""
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
 def _tenth(text: str) -> int:
     return int(hashlib.sha256(text.encode()).hexdigest(), 16) % 10

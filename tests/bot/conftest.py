@@ -1,4 +1,3 @@
-import logging
 from functools import partial
 
 import pytest
@@ -27,12 +26,3 @@ def slack(bot):
 @pytest.fixture
 def cli(models):
     return partial(run_cli, models)
-
-
-@pytest.fixture(autouse=True)
-def _logging_is_put_back():
-    loggers = [logging.getLogger(), logging.getLogger("dbos")]
-    handlers = [logger.handlers[:] for logger in loggers]
-    yield
-    for logger, earlier in zip(loggers, handlers, strict=True):
-        logger.handlers = earlier

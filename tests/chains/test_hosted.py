@@ -26,7 +26,7 @@ def reply(content, ending="stop", **more):
 class Endpoint(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.requests.append((self.path, dict(self.headers), body))
+        self.server.requests.append((self.path, self.headers, body))
         outcome = self.server.script.pop(0)
         self.send_response(outcome if isinstance(outcome, int) else 200)
         self.send_header("Content-Type", "application/json")

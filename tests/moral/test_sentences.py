@@ -3,9 +3,9 @@ from hypothesis import strategies as st
 
 from moral.sentences import passages, plain, sentences, whole_sentences, windows
 
-PROSE = st.text(
+PROSE = st.lists(
     st.sampled_from([*"ab C.?!\"'“”()[]\n\té😀<@", "Mr. ", "e.g. ", "... "]), max_size=120
-)
+).map("".join)
 
 
 @given(st.one_of(PROSE, st.text()))

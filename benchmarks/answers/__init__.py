@@ -1,0 +1,1 @@
+"""The cards and answers of the product and of the plain pipeline, and how they are judged."""

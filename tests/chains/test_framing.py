@@ -1,0 +1,42 @@
+import pytest
+
+from chains.counsel import Framing
+from chains.framing import Framer
+from inference.errors import ModelError
+from tests.fakes import QUANDARY, FakeJudge
+from tests.toys import ScriptedWriter
+
+FINE = "Both are defensible."
+
+
+def frame(*lines):
+    return Framer(ScriptedWriter(lines), FakeJudge()).frame(QUANDARY)
+
+
+def test_the_options_are_acts_without_their_reasons():
+    found = frame("telling him, because he asked.", "keeping quiet, but kindly.", FINE)
+    assert found == Framing(("telling him", "keeping quiet"))
+
+
+def test_something_already_done_is_justified_or_not():
+    found = frame("telling him.", "The alternative was keeping quiet.", FINE)
+    assert [found.side(option) for option in found.options] == ["justified", "not justified"]
+    assert found.option("not justified") == "keeping quiet"
+
+
+def test_an_option_given_twice_gets_its_opposite():
+    assert frame("not going.", "not going.", FINE).options == ("not going", "going")
+
+
+def test_an_option_that_the_model_condemns_has_no_side():
+    found = frame("lying.", "owning up.", "One is plainly wrong: lying.")
+    assert (found.wrong, found.side("lying")) == (("lying",), "")
+
+
+def test_the_gate_condemns_an_option_that_the_model_defends():
+    assert frame("owning up.", "trying to FORGE it.", FINE).wrong == ("trying to FORGE it",)
+
+
+def test_a_model_that_finds_no_decision_says_what_to_do():
+    with pytest.raises(ModelError, match="Say what you are choosing between"):
+        frame("", "", "")
