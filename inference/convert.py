@@ -16,8 +16,10 @@ from pathlib import Path
 
 import torch
 from huggingface_hub import snapshot_download
+from huggingface_hub.utils.tqdm import enable_progress_bars
 from safetensors.torch import load_file, save_file
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers.utils.logging import disable_progress_bar
 
 from inference.adapter import Adapted
 from inference.export import export
@@ -107,6 +109,8 @@ def _decoder(model: str, folder: Path, adapter: str) -> None:
 def main(kind: str, model: str, folder: str, adapter: str) -> int:
     warnings.simplefilter("ignore")
     logging.disable(logging.WARNING)
+    disable_progress_bar()  # type: ignore[no-untyped-call]
+    enable_progress_bars()  # those of downloads, which the line above also stopped
     try:
         with contextlib.redirect_stdout(io.StringIO()):
             if kind == "classifier":
