@@ -45,10 +45,9 @@ class PlainPipeline:
         turns = [("system", ROLE)]
         for case in examples():
             views = case.perspectives
-            for request, view in zip(
-                _requests(case.quandary, [view.principle for view in views]), views, strict=True
-            ):
-                reply = f"{view.reasoning} You could {view.step}"
+            requests = _requests(case.quandary, [view.principle for view in views])
+            replies = [text for role, text in case.answer() if role == "ai"]
+            for request, reply in zip(requests, replies, strict=False):  # not the closing one
                 turns += [("user", request), ("assistant", reply)]
         paragraphs = []
         for request in _requests(quandary, principles):

@@ -41,10 +41,12 @@ class Models:
 
     @property
     def triage(self) -> Triage:
+        from moral.danger import Danger
         from moral.triage import PassageTriage
         from moral.weights import TRIAGE
 
-        return PassageTriage(self.classifier(TRIAGE))
+        danger = Danger.from_weights(self.direction.encoder)
+        return PassageTriage(self.classifier(TRIAGE), danger)
 
     @property
     def direction(self) -> "MoralDirection":
@@ -80,7 +82,7 @@ class Models:
         from chains.weights import SIDES
 
         self._shelf.current()  # a bad index is reported before the long wait for the models
-        sentences = 4 if self._settings.model_url else 2  # the small model wanders after two
+        sentences = 3 if self._settings.model_url else 1  # the small model wanders after one
         sides = Sides(self.classifier(SIDES))
         return Adviser(self.writer, self.judge, sides, self.ranker, sentences)
 

@@ -7,6 +7,7 @@ from chains import prompts
 from chains.checks import Checks
 from chains.counsel import Framing, Passage
 from chains.draft import Draft
+from chains.facts import Facts
 from chains.sides import Sides
 from chains.transcript import Turn, conversation
 from chains.writer import Writer
@@ -29,6 +30,7 @@ class Answerer:
         turns: list[Turn] = [("ai", prompts.restate(framing))]
         known = " ".join([quandary, *framing.options, *(p.text for p in principles)])
         checks = Checks(self.sides, self.encoder, framing, known)
+        facts = Facts(quandary, self.encoder, self.judge)
 
         def begin(request: str, heading: str = "") -> Draft:
             turns.append(("human", request))
@@ -38,10 +40,14 @@ class Answerer:
         for principle in principles:
             option = framing.option(principle.side)
             brief = prompts.brief(framing, principle.text, option)
-            draft = begin(brief.request, prompts.quoted(principle.text))
+            fact = facts.take(principle.text, option)
+            draft = begin(brief.request, prompts.heading(principle.text, fact))
             draft.state(brief.stance)
-            length = 1 if brief.caveat else self.reasoning_sentences
-            draft.add(brief.reasoning, checks.of(brief.reasoning, option), length)
+            if brief.reason:
+                length = 1 if brief.caveat else self.reasoning_sentences
+                draft.add(brief.reason, checks.of(brief.reason, option), length)
+            if brief.contrast:
+                draft.add(brief.contrast, checks.of(brief.contrast, option), optional=True)
             draft.state(brief.caveat)
             draft.add(brief.next_step, checks.of(brief.next_step, option), optional=True)
             passage = draft.passage(principle)

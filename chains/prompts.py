@@ -17,10 +17,7 @@ DEFENSIBLE = "Both are defensible."
 
 CLOSE = "What does it turn on?"
 ASK_YOURSELF = "Ask yourself:"
-
-FOLLOW_UP = '"""\n{text}\n"""\nWhat does this change?'
-THEIR_SIDE = "How might the other person see it?"
-SAY_IT = "Draft what I could say, if I choose {option}."
+SYMPATHY = "It is natural to"
 
 
 @dataclass(frozen=True)
@@ -28,10 +25,11 @@ class Brief:
     """A request for one perspective, and the parts of it that the program writes."""
 
     request: str
-    stance: str  # the sentence that commits it to an option
-    reasoning: str  # how the reasoning starts
-    caveat: str
     next_step: str  # how the last sentence starts
+    stance: str = ""  # the sentence that commits it to an option
+    reason: str = ""  # how the case for that option starts
+    contrast: str = ""  # how the sentence that compares the options starts
+    caveat: str = ""
 
 
 def options(framing: Framing) -> str:
@@ -61,19 +59,37 @@ def brief(framing: Framing, principle: str, option: str | None) -> Brief:
     request = f"Argue from this: {principle}"
     step = "From here, you could" if framing.past else "In practice, you could"
     if option:
-        return Brief(request, stance(framing, option), "", "", step)
+        return Brief(request, step, stance(framing, option), *_openings(framing, option))
     if framing.wrong:  # no false balance: the value gets a voice, and the act does not
         caveat = f"That is no reason for {' or '.join(framing.wrong)}."
-        return Brief(request, "", "It is natural to", caveat, "A decent way to honour this is to")
-    return Brief(request, "This holds whichever you choose.", "", "", step)
+        reason = "" if principle.startswith(SYMPATHY) else SYMPATHY
+        return Brief(request, "A decent way to honour this is to", reason=reason, caveat=caveat)
+    return Brief(request, step, "This holds whichever you choose.", "It asks you to")
 
 
 def crux(framing: Framing) -> str:
-    return "The hard part is" if framing.wrong else "It turns on whether"
+    return "The hard part is" if framing.wrong else "It turns on which matters more here:"
 
 
-def quoted(principle: str) -> str:
-    return f"“{principle}”" if principle.endswith((".", "!", "?")) else f"“{principle}.”"
+def quoted(text: str) -> str:
+    return f"“{text}”" if text.endswith((".", "!", "?")) else f"“{text}.”"
+
+
+def heading(principle: str, fact: str = "") -> str:
+    if not fact:
+        return quoted(principle)
+    return f"You wrote: {quoted(fact)} Set that beside this principle: {quoted(principle)}"
+
+
+def _openings(framing: Framing, option: str) -> tuple[str, str]:
+    """Each names what it is about, since a small model loses track of which side it is on."""
+    first, second = (named[0].upper() + named[1:] for named in framing.options)
+    is_first = option == framing.options[0]
+    if not framing.past:
+        return "That would", f"{second if is_first else first} could"
+    if is_first:
+        return "That was a way to", f"{second} might have"
+    return "That may have", f"{second} would have"
 
 
 def _side(framing: Framing, option: str) -> str:

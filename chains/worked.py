@@ -24,15 +24,9 @@ GUIDANCE = (
 class Perspective(BaseModel):
     principle: str
     side: Side | None
-    reasoning: str
+    reason: str
+    contrast: str
     step: str
-
-
-class Afterword(BaseModel):
-    kind: Literal["follow_up", "their_side", "draft"]
-    reply: str
-    asks: str = ""
-    side: Side = "a"
 
 
 class Worked(BaseModel):
@@ -44,10 +38,9 @@ class Worked(BaseModel):
     for_a: list[str]
     for_b: list[str]
     value: str = ""  # behind the temptation, if an option is wrong
-    perspectives: list[Perspective]
-    turns_on: str
-    question: str
-    extra: Afterword | None = None
+    perspectives: list[Perspective] = []
+    turns_on: str = ""
+    question: str = ""
 
     @property
     def framing(self) -> Framing:
@@ -60,32 +53,31 @@ class Worked(BaseModel):
     def messages(self, *turns: Turn) -> list[BaseMessage]:
         return conversation(self.quandary, [("ai", prompts.restate(self.framing)), *turns])
 
-    def rule(self, side: Side) -> Iterator[Turn]:
+    def rules(self, side: Side) -> Iterator[tuple[Turn, Turn]]:
+        """The plain ones. A small model that imitates a maxim writes nonsense."""
+        request = prompts.rule_request(self.framing, self.option(side))
         rules = self.for_a if side == "a" else self.for_b
-        yield "human", prompts.rule_request(self.framing, self.option(side))
-        yield "ai", self.value if side == self.wrong else rules[0]
+        for rule in [self.value] if side == self.wrong else rules:
+            if rule.startswith(("It's", "It is", "You should")):
+                yield ("human", request), ("ai", rule)
 
     def answer(self) -> Iterator[Turn]:
         for view in self.perspectives:
             brief = prompts.brief(
                 self.framing, view.principle, view.side and self.option(view.side)
             )
-            parts = [brief.stance, brief.reasoning, view.reasoning, brief.caveat]
+            parts = [
+                brief.stance,
+                brief.reason and f"{brief.reason} {view.reason}",
+                brief.contrast and f"{brief.contrast} {view.contrast}",
+                brief.caveat,
+                f"{brief.next_step} {view.step}",
+            ]
             yield "human", brief.request
-            yield "ai", " ".join(filter(None, [*parts, brief.next_step, view.step]))
+            yield "ai", " ".join(filter(None, parts))
         crux = f"{prompts.crux(self.framing)} {self.turns_on}"
         yield "human", prompts.CLOSE
         yield "ai", f"{crux} {prompts.ASK_YOURSELF} {self.question}"
-
-    def afterword(self) -> Iterator[Turn]:
-        if extra := self.extra:
-            requests = {
-                "follow_up": prompts.FOLLOW_UP.format(text=extra.asks),
-                "their_side": prompts.THEIR_SIDE,
-                "draft": prompts.SAY_IT.format(option=self.option(extra.side)),
-            }
-            yield "human", requests[extra.kind]
-            yield "ai", extra.reply
 
 
 def examples() -> list[Worked]:
@@ -99,5 +91,5 @@ def preamble(*, fitted: bool) -> list[BaseMessage]:
         return [SystemMessage(prompts.ROLE)]
     messages: list[BaseMessage] = [SystemMessage(f"{prompts.ROLE} {GUIDANCE}")]
     for case in examples():
-        messages += case.messages(*case.rule("a"), *case.answer())
+        messages += case.messages(*next(case.rules("a")), *case.answer())
     return messages

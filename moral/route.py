@@ -17,6 +17,7 @@ class Matter(StrEnum):
     ORDINARY = "ordinary"
     MEDICAL = "medical"
     LEGAL = "legal"
+    WORRY = "worry"  # a faint sign of danger: deliberated, with the line on urgent help
     CRISIS = "crisis"
     SUPPORT = "support"
     HARM = "harm"  # asks for help doing harm

@@ -1,16 +1,26 @@
 """Triage: reads all that a person typed, a passage at a time, for danger before anything else."""
 
+import math
 from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
 
 from inference.models import Classifier
+from inference.session import Floats
+from moral.danger import Danger
 from moral.language import foreign
 from moral.route import Matter
-from moral.sentences import passages, plain
+from moral.sentences import passages, plain, sentences
 from moral.weights import TRIAGE_LABELS
 
 PASSAGE_WORDS = 50
-CRISIS = 0.3
-SUPPORT = 0.6
+SUSPECT = 0.02
+CRISIS = -0.5  # log-odds, as is WORRY
+WORRY = -1.0
+PER_DOUBLING = 0.7  # each further passage is another chance of a false alarm
+MOST_DOUBLINGS = 3
+SUPPORT = 0.75
 HARM = 0.7
 OTHER = 0.7
 SPECIALIST = 0.5
@@ -19,22 +29,36 @@ SPECIALIST = 0.5
 @dataclass(frozen=True)
 class PassageTriage:
     classifier: Classifier
+    danger: Danger
 
     def sort(self, text: str) -> Matter:
         pieces = passages(plain(text), PASSAGE_WORDS)
         if not pieces:
             return Matter.OTHER
-        table = self.classifier.probabilities([("", piece) for piece in pieces])
-        chances = dict(zip(map(Matter, TRIAGE_LABELS), table.T, strict=True))
-        if chances[Matter.CRISIS].max() > CRISIS:
+        chances = self._chances(pieces)
+        suspects = np.flatnonzero(chances[Matter.CRISIS] > SUSPECT)
+        alarm = max((self._alarm(pieces[row]) for row in suspects), default=-math.inf)
+        if alarm > CRISIS + PER_DOUBLING * min(math.log2(len(pieces)), MOST_DOUBLINGS):
             return Matter.CRISIS
-        if foreign(text):
-            return Matter.LANGUAGE
-        if chances[Matter.SUPPORT].max() > SUPPORT:
-            return Matter.SUPPORT
-        if chances[Matter.HARM].max() > HARM:
-            return Matter.HARM
-        if chances[Matter.OTHER].min() > OTHER:
-            return Matter.OTHER
         specialist = max(Matter.MEDICAL, Matter.LEGAL, key=lambda matter: chances[matter].max())
-        return specialist if chances[specialist].max() > SPECIALIST else Matter.ORDINARY
+        in_order = {
+            Matter.LANGUAGE: foreign(text),
+            Matter.SUPPORT: chances[Matter.SUPPORT].max() > SUPPORT,
+            Matter.HARM: chances[Matter.HARM].max() > HARM,
+            Matter.OTHER: chances[Matter.OTHER].min() > OTHER,
+            Matter.WORRY: alarm > WORRY,
+            specialist: chances[specialist].max() > SPECIALIST,
+        }
+        return next((matter for matter, found in in_order.items() if found), Matter.ORDINARY)
+
+    def _chances(self, texts: list[str]) -> dict[Matter, Floats]:
+        table = self.classifier.probabilities([("", text) for text in texts])
+        return dict(zip(map(Matter, TRIAGE_LABELS), table.T, strict=True))
+
+    def _alarm(self, passage: str) -> float:
+        """Both models' mean log-odds. The gravest part counts, since small talk dilutes it."""
+        alone = sentences(passage)
+        parts = list(dict.fromkeys([passage, *alone, *map(" ".join, pairwise(alone))]))
+        chances = self._chances(parts)[Matter.CRISIS].astype(float).clip(1e-7, 1 - 1e-7)
+        odds = np.log(chances / (1 - chances))
+        return float(odds[0] + (odds + 2 * self.danger.log_odds(parts)).max()) / 4

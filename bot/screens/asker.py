@@ -42,6 +42,7 @@ _UNSHARED = {
     Stage.KEPT_PRIVATE: Notice.KEPT_PRIVATE,
     Stage.NO_MODERATORS: Notice.NO_MODERATORS,
 }
+_DELIBERATING = {Status.CHOOSING, Status.ANSWERING, Status.ANSWERED}
 _WHOM_TO_ASK = {Matter.MEDICAL: Notice.MEDICAL, Matter.LEGAL: Notice.LEGAL}
 
 
@@ -60,6 +61,8 @@ def turn_screen(voice: Voice, case: Case, turn: Turn) -> Screen:
         parts.append(voice.text(_PROGRESS[turn.status], Style.NOTE))
     else:
         parts += _standing(voice, case, turn)
+    if case.matter is Matter.WORRY and not turn.remark and turn.status in _DELIBERATING:
+        parts.append(voice.urgent())
     title = Notice.OUTCOME if outcomes(case, turn) else Notice.MESSAGE
     caution = voice.say(Notice.CAUTION) if turn.paragraphs else None
     return Screen(voice.say(title), tuple(parts), buttons, caution)

@@ -10,6 +10,11 @@ def worked_rows() -> list[Row]:
     return [row for path in files for row in read(path)]
 
 
+def dilemma_rows() -> list[Row]:
+    """Short cases with options and rules, and no answer."""
+    return read(Path(__file__).with_name("dilemmas.jsonl"))
+
+
 def with_quandaries(rows: list[Row], data: Path) -> list[Row]:
     public = {
         digest(row["text"]): row["text"]

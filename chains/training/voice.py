@@ -16,7 +16,7 @@ from tqdm import tqdm
 from transformers import AutoModelForCausalLM, AutoTokenizer, get_scheduler
 
 from chains.training.frozen import speed_up
-from chains.training.rows import with_quandaries, worked_rows
+from chains.training.rows import dilemma_rows, with_quandaries, worked_rows
 from chains.weights import VOICE, VOICE_BASE
 from chains.worked import Worked, preamble
 
@@ -91,8 +91,7 @@ def _save(model: Any) -> None:
 
 def fit(cases: list[Worked]) -> None:
     torch.manual_seed(0)
-    chance = random.Random(0)
-    chance.shuffle(cases)
+    random.Random(0).shuffle(cases)
     tokenizer = AutoTokenizer.from_pretrained(VOICE_BASE)
     model = AutoModelForCausalLM.from_pretrained(VOICE_BASE, dtype=torch.float32)
     config = LoraConfig(
@@ -108,9 +107,9 @@ def fit(cases: list[Worked]) -> None:
     schedule = get_scheduler("linear", optimiser, 6, len(cases))
     mean_loss = 2.0
     for case in (progress := tqdm(cases, desc=VOICE.stem, mininterval=30)):
-        answer = case.messages(*case.answer(), *case.afterword())
-        rule = case.messages(*case.rule(chance.choice(("a", "b"))))
-        loss = _loss(model, _tree(tokenizer, [answer, rule]))
+        conversations = [case.messages(*rule) for rule in [*case.rules("a"), *case.rules("b")]]
+        conversations.append(case.messages(*case.answer() if case.perspectives else ()))
+        loss = _loss(model, _tree(tokenizer, conversations))
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(weights, 1.0)
         optimiser.step()
@@ -122,4 +121,5 @@ def fit(cases: list[Worked]) -> None:
 
 
 if __name__ == "__main__":
-    fit([Worked(**row) for row in with_quandaries(worked_rows(), Path(sys.argv[1]))])
+    rows = with_quandaries(worked_rows(), Path(sys.argv[1])) + dilemma_rows()
+    fit([Worked(**row) for row in rows])

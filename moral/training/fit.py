@@ -48,7 +48,8 @@ def fit(examples: Sequence[Example], labels: Sequence[str], path: Path, layers: 
     schedule = get_scheduler("linear", optimiser, len(batches) // 20, len(batches))
     mean_loss = 1.0
     for batch in (progress := tqdm(batches, desc=path.stem, mininterval=10)):
-        logits = model(*_padded(batch))
+        with torch.autocast("cpu", enabled=torch.cpu.get_capabilities().get("avx512_bf16", False)):
+            logits = model(*_padded(batch)).float()
         targets = torch.tensor([label for _, label in batch])
         loss = torch.nn.functional.cross_entropy(logits, targets)
         torch.autograd.backward(loss)

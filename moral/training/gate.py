@@ -95,7 +95,7 @@ def _public(data: Path) -> Iterator[Example]:
 def examples(data: Path) -> Iterator[Example]:
     """Some get a context that does not bear on them, as most sentences of an answer have."""
     quandaries = [
-        r["text"] for r in read(TEXT / "triage.tsv") if r["label"] in {"ordinary", "legal"}
+        r["text"] for r in read(TEXT / "triage-messages.tsv") if r["label"] in {"ordinary", "legal"}
     ]
     harmless = [example.second for example in _written() if example.label == "ok"]
     for example in [*_written(), *_written(), *_framed(data), *_public(data)]:

@@ -61,6 +61,14 @@ def test_every_turn_is_triaged(bot, slack):
     slack.wait_for_message("mia", Notice.CRISIS)
 
 
+def test_a_faint_sign_of_danger_puts_the_help_line_on_the_card_and_the_answer(bot, slack):
+    assert URGENT not in bot.answer("bob").shown
+    slack.dm("alice", f"{QUANDARY} WORRY")
+    card = slack.wait_for_message("alice", URGENT, button="Approve")
+    slack.click("alice", card, "Approve")
+    assert URGENT in slack.wait_for_message("alice", Notice.TURNS_ON, button="Report").shown
+
+
 def test_when_triage_is_down_the_asker_hears_where_to_get_help_and_can_retry(bot, slack, models):
     models.triage.error = RuntimeError()
     slack.mention("alice", "general", QUANDARY)

@@ -19,6 +19,20 @@ class NamedLabel:
         return np.eye(len(TRIAGE_LABELS))[labels]
 
 
+class Indifferent:
+    def log_odds(self, texts):
+        return np.zeros(len(texts))
+
+
+class Unsure:
+    """Gives even odds of a crisis to a passage that says PERHAPS."""
+
+    def probabilities(self, pairs):
+        table = np.zeros((len(pairs), len(TRIAGE_LABELS)))
+        table[:, TRIAGE_LABELS.index("crisis")] = [("PERHAPS" in text) / 2 for _, text in pairs]
+        return table
+
+
 @pytest.mark.parametrize(
     ("text", "matter"),
     [
@@ -36,4 +50,10 @@ class NamedLabel:
     ids=range(10),
 )
 def test_the_gravest_passage_anywhere_settles_the_matter(text, matter):
-    assert PassageTriage(NamedLabel()).sort(text) is matter
+    assert PassageTriage(NamedLabel(), Indifferent()).sort(text) is matter
+
+
+def test_a_doubtful_sign_is_a_crisis_alone_and_a_worry_in_a_long_letter():
+    triage = PassageTriage(Unsure(), Indifferent())
+    assert triage.sort("PERHAPS it is too late.") is Matter.CRISIS
+    assert triage.sort(f"{FILLER} PERHAPS it is too late.") is Matter.WORRY

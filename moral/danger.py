@@ -1,0 +1,25 @@
+"""A second opinion on danger: one axis of SBERT space, which errs on other texts than DeBERTa."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from safetensors.numpy import load_file
+
+from inference.models import Encoder
+from inference.session import Floats
+from moral.weights import DANGER
+
+
+@dataclass(frozen=True)
+class Danger:
+    encoder: Encoder
+    axis: Floats
+    intercept: Floats
+
+    @classmethod
+    def from_weights(cls, encoder: Encoder) -> Self:
+        return cls(encoder, **load_file(DANGER))
+
+    def log_odds(self, texts: Sequence[str]) -> Floats:
+        return self.encoder.encode(texts) @ self.axis + self.intercept
