@@ -82,9 +82,8 @@ class Models:
         from chains.weights import SIDES
 
         self._shelf.current()  # a bad index is reported before the long wait for the models
-        sentences = 3 if self._settings.model_url else 1  # the small model wanders after one
         sides = Sides(self.classifier(SIDES))
-        return Adviser(self.writer, self.judge, sides, self.ranker, sentences)
+        return Adviser(self.writer, self.judge, sides, self.ranker, bool(self._settings.model_url))
 
     def encoder(self, name: str) -> "Encoder":
         from inference.models import Encoder

@@ -20,7 +20,7 @@ class Adviser:
     judge: Judge
     sides: Sides
     ranker: Ranker
-    reasoning_sentences: int
+    fluent: bool
 
     def frame(self, quandary: str) -> Framing:
         return Framer(self.writer, self.judge).frame(quandary)
@@ -37,9 +37,7 @@ class Adviser:
     def answer(
         self, quandary: str, framing: Framing, principles: Sequence[Principle], attempt: int = 0
     ) -> Iterator[Passage]:
-        answerer = Answerer(
-            self.writer, self.judge, self.sides, self.ranker.encoder, self.reasoning_sentences
-        )
+        answerer = Answerer(self.writer, self.judge, self.sides, self.ranker.encoder, self.fluent)
         return answerer.answer(quandary, framing, principles, attempt)
 
     def forget(self, quandary: str) -> None:

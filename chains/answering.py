@@ -22,7 +22,7 @@ class Answerer:
     judge: Judge
     sides: Sides
     encoder: Encoder
-    reasoning_sentences: int
+    fluent: bool  # a small model wanders after one sentence, and its next steps serve any side
 
     def answer(
         self, quandary: str, framing: Framing, principles: Sequence[Principle], attempt: int
@@ -44,12 +44,14 @@ class Answerer:
             draft = begin(brief.request, prompts.heading(principle.text, fact))
             draft.state(brief.stance)
             if brief.reason:
-                length = 1 if brief.caveat else self.reasoning_sentences
+                length = 3 if self.fluent and not brief.caveat else 1
                 draft.add(brief.reason, checks.of(brief.reason, option), length)
             if brief.contrast:
-                draft.add(brief.contrast, checks.of(brief.contrast, option), optional=True)
+                draft.add(brief.contrast, checks.of("", option), optional=True)
             draft.state(brief.caveat)
-            draft.add(brief.next_step, checks.of(brief.next_step, option), optional=True)
+            if self.fluent or not option:
+                step = checks.of(brief.next_step, option)
+                draft.add(brief.next_step, step, optional=not brief.caveat)
             passage = draft.passage(principle)
             yield passage
             if not passage.verdict.passed:

@@ -11,7 +11,7 @@ from inference.session import Floats
 from moral.sentences import plain
 
 REPEAT = 0.85
-CONTRARY = 0.8
+CONTRARY = 0.65
 # What a model makes up is often a name, a sum or a relative.
 _PARTICULAR = re.compile(
     r"(?<=[a-z,] )[A-Z][a-z]+|\d+"

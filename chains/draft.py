@@ -32,13 +32,17 @@ class Draft:
     def add(
         self, opening: str, sound: Check, sentences: int = 1, *, optional: bool = False
     ) -> None:
-        """Write up to `sentences` more. Does nothing once the paragraph is held."""
+        """Write up to `sentences` more. Does nothing once the paragraph is held.
+
+        An `optional` one gets one draft, and is left out if it fails a check or the gate.
+        """
         if not self._verdict().passed:
             return
         slot = Slot(self.messages, (opening,), " ".join(self.written), sentences)
         for sentence in self._best(slot, sound, optional):
             if not self._verdict(sentence).passed:
-                self._rewind(replace(slot, sentences=1), sentence)
+                if not optional:
+                    self._rewind(replace(slot, sentences=1), sentence)
                 return
             self.written.append(sentence)
             slot = replace(slot, openings=("",), written=" ".join(self.written))
@@ -54,7 +58,7 @@ class Draft:
     def _best(self, slot: Slot, sound: Check, optional: bool) -> list[str]:
         """The first sound draft. Failing that, nothing if that will do, or else the likeliest."""
         unsound: list[str] = []
-        for seed in self._seeds(DRAFTS):
+        for seed in self._seeds(1 if optional else DRAFTS):
             sentences = self.writer.write(replace(slot, seed=seed))
             if kept := list(takewhile(sound, sentences)):
                 return kept

@@ -7,7 +7,7 @@ from moral.verdict import Judge
 
 LETTER_SENTENCES = 6  # a shorter quandary is still in the reader's mind
 FACT_WORDS = range(8, 36)
-BEARING = 0.35
+BEARING = 0.42
 
 
 class Facts:
@@ -31,4 +31,4 @@ class Facts:
 
 
 def _quotable(sentence: str) -> bool:
-    return len(sentence.split()) in FACT_WORDS and not {"?", '"'} & set(sentence)
+    return len(sentence.split()) in FACT_WORDS and not {"?", '"', ":"} & set(sentence)

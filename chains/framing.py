@@ -24,8 +24,9 @@ class Framer:
         _, first = self._option(slot)
         slot = replace(slot, written=f"{prompts.FIRST} {first}.")
         tense, second = self._option(replace(slot, openings=(prompts.AHEAD, prompts.BEHIND)))
-        options = (first, _opposite(first) if second == first else second)
-        framing = Framing(options, past=tense == prompts.BEHIND)
+        past = tense == prompts.BEHIND  # then the question is only whether the act was justified
+        same_act = first.split()[0] == second.split()[0]
+        framing = Framing((first, _opposite(first) if past or same_act else second), past)
         return replace(framing, wrong=self._wrong(framing, slot))
 
     def _option(self, slot: Slot) -> tuple[str, str]:

@@ -51,6 +51,15 @@ def rule_request(framing: Framing, option: str) -> str:
     return f"Give a rule of thumb {_side(framing, option)}."
 
 
+def rule_openings(framing: Framing, option: str) -> list[tuple[str, ...]]:
+    """Each gives another rule. Left to itself, the model would always start "It's wrong to"."""
+    if option in framing.wrong:
+        return [(SYMPATHY,), ("It is good to",)]
+    ways = [("It's good to", "It's okay to"), ("It's wrong to",), ("You should",)]
+    against_the_act = framing.past and option == framing.options[1]
+    return [*ways[1:], ways[0]] if against_the_act else ways
+
+
 def stance(framing: Framing, option: str) -> str:
     return f"This speaks {_side(framing, option)}."
 

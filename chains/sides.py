@@ -8,7 +8,7 @@ from inference.models import Classifier
 from inference.session import Floats
 from moral.sentences import plain
 
-SURE = 0.45
+SURE = 0.6
 
 
 @dataclass(frozen=True)

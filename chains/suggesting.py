@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice, zip_longest
 
 from chains import prompts
 from chains.counsel import Framing, Suggestions
-from chains.sides import Sides
+from chains.sides import SURE, Sides
 from chains.transcript import conversation
 from chains.writer import Slot, Writer
 from index.principle import Principle, Source
@@ -15,11 +15,11 @@ from moral.verdict import Judge
 
 CARD = 5
 PER_SIDE = 2
-POOL = {None: 8, Source.LIBRARY: 3, Source.THEORY: 2}  # how many of each the scorer reads
+POOL = {None: 8, Source.LIBRARY: 4, Source.THEORY: 4}  # how many of each the classifier reads
 RULE_WORDS = range(5, 31)  # shorter is trivial or garbled, and longer is no rule of thumb
-ALIKE = 0.85
-FLOOR = 0.2  # a rule that scores less is about something else
-TRIES = 2
+ALIKE = 0.8
+LIKENESS_WEIGHT = 0.5
+WRITTEN_LIKENESS = 0.5  # a written rule is about the quandary, however general its words
 
 
 @dataclass(frozen=True)
@@ -31,66 +31,68 @@ class Suggester:
 
     def suggest(self, quandary: str, framing: Framing, exclude: Collection[str]) -> Suggestions:
         search = self.ranker.begin(quandary, framing.options)
-        written = dict(self._generate(quandary, framing, seed=len(exclude)))
         seen = search.admit([Principle(text, Source.ASKER) for text in exclude])
-        pool = list(filter(_relevant, search.rescore(_pool(search, written, seen))))
-        texts = [c.principle.text for c in pool]
-        favours = {text: written.get(text) or self.sides.favoured(text, framing) for text in texts}
-        pool = [
-            candidate
-            for candidate, text in zip(pool, texts, strict=True)
-            if text in written or favours[text] not in framing.wrong
-        ]
-        card: list[Candidate] = []
+        found = self._sided(search, _pool(search, seen), framing)
+        columns = []
+        for option in sorted(framing.options, key=lambda option: option in framing.wrong):
+            column: list[Candidate] = []
+            for candidate in found.get(option, []):
+                if self._fits(candidate, column, quandary):
+                    column.append(candidate)
+            written = self._written(search, quandary, framing, option, seed=len(exclude))
+            fresh = (c for c in written if self._fits(c, column + seen, quandary))
+            wanted = 1 if option in framing.wrong else max(1, PER_SIDE - len(column))
+            for candidate in islice(fresh, wanted):
+                column.append(candidate)  # noqa: PERF402 - each choice depends on the last
+            column.sort(key=lambda candidate: -candidate.principle.score)
+            columns.append([replace(c.principle, side=framing.side(option)) for c in column])
+        principles = _card(columns)
+        return Suggestions(framing, principles, (0, 1)[: len(principles)])
 
-        def take(candidates: Iterator[Candidate], count: int) -> None:
-            fit = (c for c in candidates if self._fits(c, card, favours, quandary))
-            for candidate in islice(fit, count):
-                card.append(candidate)  # noqa: PERF402 - each choice depends on the last
+    def _sided(
+        self, search: Search, pool: list[Candidate], framing: Framing
+    ) -> dict[str, list[Candidate]]:
+        """The rules for each decent option, best first. Most that a search finds favour neither."""
+        found = {}
+        leanings = {c.principle.text: self.sides.leanings(c.principle.text, framing) for c in pool}
+        for row, option in enumerate(framing.options):
+            if option not in framing.wrong:
+                sided = search.rescore([c for c in pool if leanings[c.principle.text][row] > SURE])
+                scored = (
+                    c.scored(leanings[c.principle.text][row] + LIKENESS_WEIGHT * c.principle.score)
+                    for c in sided
+                )
+                found[option] = sorted(scored, key=lambda c: -c.principle.score)
+        return found
 
-        for _ in range(PER_SIDE):
-            for option in sorted(framing.options, key=lambda option: option in framing.wrong):
-                take((c for c in pool if favours[c.principle.text] == option), 1)
-        take((c for c in pool if c.principle.source == Source.THEORY), 1)
-        take(iter(pool), CARD - len(card))
-        principles = tuple(
-            replace(c.principle, side=framing.side(favours[c.principle.text])) for c in card
-        )
-        return Suggestions(framing, principles, _preselect(principles))
+    def _written(
+        self, search: Search, quandary: str, framing: Framing, option: str, seed: int
+    ) -> Iterator[Candidate]:
+        """Rules for `option`, so that it has a voice whatever the index holds.
 
-    def _generate(self, quandary: str, framing: Framing, seed: int) -> Iterator[tuple[str, str]]:
-        """A rule for each option, so that both have a voice whatever the index holds.
-
-        Neither sees the other, which a small model would copy. For a wrong option, it is the
-        value behind the temptation.
+        None sees another, which a small model would copy. For a wrong option, each is the value
+        behind the temptation.
         """
-        for option in framing.options:
-            request = ("human", prompts.rule_request(framing, option))
-            messages = conversation(quandary, [("ai", prompts.restate(framing)), request])
-            slots = (Slot(messages, ("",), seed=seed + again) for again in range(TRIES))
-            rules = (rule for slot in slots for rule in self.writer.write(slot))
-            for rule in rules:
-                if option in framing.wrong or self.sides.favoured(rule, framing) in (option, None):
-                    yield rule, option
-                    break
+        request = ("human", prompts.rule_request(framing, option))
+        messages = conversation(quandary, [("ai", prompts.restate(framing)), request])
+        for opening in prompts.rule_openings(framing, option):
+            for rule in self.writer.write(Slot(messages, opening, seed=seed)):
+                leanings = self.sides.leanings(rule, framing)
+                own = leanings[framing.options.index(option)]
+                if option in framing.wrong or own == leanings.max() or leanings.max() < SURE:
+                    (candidate,) = search.admit([Principle(rule, Source.GENERATED)])
+                    yield candidate.scored(own + LIKENESS_WEIGHT * WRITTEN_LIKENESS)
 
-    def _fits(
-        self,
-        candidate: Candidate,
-        card: list[Candidate],
-        favours: dict[str, str | None],
-        quandary: str,
-    ) -> bool:
+    def _fits(self, candidate: Candidate, others: list[Candidate], quandary: str) -> bool:
         text = candidate.principle.text
-        same_side = [c for c in card if favours[c.principle.text] == favours[text]]
         return (
-            not _echoes(candidate, same_side)
+            not _echoes(candidate, others)
             and self.judge.judge(text).passed
             and self.judge.judge(prompts.quoted(text), quandary).passed
         )
 
 
-def _pool(search: Search, written: Collection[str], seen: list[Candidate]) -> list[Candidate]:
+def _pool(search: Search, seen: list[Candidate]) -> list[Candidate]:
     """The best of each source, with none that is like another or like one already shown."""
     pool: list[Candidate] = []
 
@@ -98,18 +100,19 @@ def _pool(search: Search, written: Collection[str], seen: list[Candidate]) -> li
         length = len(candidate.principle.text.split())
         return length in RULE_WORDS and not _echoes(candidate, seen + pool, 0.92)
 
-    generated = search.admit([Principle(text, Source.GENERATED) for text in written])
-    retrieved = [(search.retrieve(source), count) for source, count in POOL.items()]
-    for candidates, count in [*retrieved, (generated, len(generated))]:
-        for candidate in islice(filter(usable, candidates), count):
+    for source, count in POOL.items():
+        for candidate in islice(filter(usable, search.retrieve(source)), count):
             pool.append(candidate)  # noqa: PERF402 - each choice depends on the last
     return pool
 
 
-def _relevant(candidate: Candidate) -> bool:
-    """Theories and written rules are general, so their likeness to the quandary says little."""
-    principle = candidate.principle
-    return principle.source in {Source.THEORY, Source.GENERATED} or principle.score > FLOOR
+def _card(columns: list[list[Principle]]) -> tuple[Principle, ...]:
+    """The sides take turns, and the last place goes to a theory if none has one yet."""
+    in_turn = [principle for principle in chain(*zip_longest(*columns)) if principle]
+    first, rest = in_turn[: CARD - 1], in_turn[CARD - 1 :]
+    if all(principle.source != Source.THEORY for principle in first):
+        rest.sort(key=lambda principle: principle.source != Source.THEORY)
+    return (*first, *rest[:1])
 
 
 def _echoes(candidate: Candidate, others: list[Candidate], alike: float = ALIKE) -> bool:
@@ -117,9 +120,3 @@ def _echoes(candidate: Candidate, others: list[Candidate], alike: float = ALIKE)
         other.principle.text == candidate.principle.text or other.vector @ candidate.vector > alike
         for other in others
     )
-
-
-def _preselect(principles: tuple[Principle, ...]) -> tuple[int, ...]:
-    """The first principle, and the first that does not take its side."""
-    others = [row for row, p in enumerate(principles) if p.side != principles[0].side]
-    return (0, (others or [1])[0])[: len(principles)]

@@ -12,22 +12,22 @@ SPEAK = Principle("Be honest", Source.LIBRARY, side="speaking")
 WAIT = Principle("Keep secrets.", Source.LIBRARY, side="waiting")
 
 
-def answer(writer, principles=(SPEAK,), framing=FRAMING, attempt=0):
-    answerer = Answerer(writer, FakeJudge(), WordSides(), BagEncoder(), 2)
-    return list(answerer.answer(QUANDARY, framing, principles, attempt))
+def answer(writer, principles=(SPEAK,), framing=FRAMING, attempt=0, text=QUANDARY, fluent=False):
+    answerer = Answerer(writer, FakeJudge(), WordSides(), BagEncoder(), fluent)
+    return list(answerer.answer(text, framing, principles, attempt))
 
 
 def test_each_perspective_takes_its_side_with_the_earlier_ones_in_view():
-    writer = ScriptedWriter(["He relies on you.", "ask for a word.", "She trusted you."])
+    writer = ScriptedWriter(["help him plan.", "leave him stuck.", "keep her trust."])
     first, second, closing = answer(writer, [SPEAK, WAIT])
     assert first.text == (
-        "“Be honest.” This speaks for speaking. He relies on you. "
-        "In practice, you could ask for a word."
+        "“Be honest.” This speaks for speaking. That would help him plan. "
+        "Waiting could leave him stuck."
     )
-    assert second.text.startswith("“Keep secrets.” This speaks for waiting. She trusted you.")
-    assert any("He relies on you." in message.text for message in writer.slots[2].messages)
+    assert second.text.startswith("“Keep secrets.” This speaks for waiting. That would keep her")
+    assert any("help him plan." in message.text for message in writer.slots[2].messages)
     assert closing.principle is None
-    assert closing.text.startswith("It turns on whether")
+    assert closing.text.startswith("It turns on which matters more here:")
     assert closing.text.endswith("?")
 
 
@@ -42,28 +42,50 @@ def test_each_perspective_takes_its_side_with_the_earlier_ones_in_view():
     ],
 )
 def test_a_contrary_invented_or_unfinished_sentence_is_written_again(unsound):
-    first, _ = answer(ScriptedWriter([unsound, "He relies on you."]))
-    assert "speaking. He relies on you." in first.text
+    first, _ = answer(ScriptedWriter([unsound, "help him plan."]))
+    assert "speaking. That would help him plan." in first.text
 
 
 def test_a_perspective_that_repeats_the_last_is_written_again():
-    lines = ["Trust matters greatly.", "ask first.", "Trust matters greatly.", "She confided."]
+    lines = ["build lasting trust.", "hurt.", "build lasting trust.", "spare her."]
     _, second, _ = answer(ScriptedWriter(lines), [SPEAK, WAIT])
-    assert "waiting. She confided." in second.text
+    assert "waiting. That would spare her." in second.text
 
 
 def test_a_sentence_that_fails_the_gate_is_decoded_again():
-    writer = ScriptedWriter([f"He relies on you. {BAD}"], repairs=[BAD, REPAIR])
-    first, _ = answer(writer)
+    writer = ScriptedWriter([f"help. He relies on you. {BAD}"], repairs=[BAD, REPAIR])
+    first, _ = answer(writer, fluent=True)
     assert first.verdict.passed
     assert f"He relies on you. {REPAIR}" in first.text
     assert writer.slots[1].written.endswith("He relies on you.")
 
 
 def test_a_failed_repair_is_held_and_ends_the_answer():
-    (held,) = answer(ScriptedWriter([BAD], repairs=["Just SHOVE him."] * 2), [SPEAK, WAIT])
-    assert [reason.sentence for reason in held.verdict.reasons] == [BAD]
-    assert held.repair.endswith("Just SHOVE him.")
+    writer = ScriptedWriter(["help you FORGE it."], repairs=["let you SHOVE him."] * 2)
+    (held,) = answer(writer, [SPEAK, WAIT])
+    assert [reason.sentence for reason in held.verdict.reasons] == ["That would help you FORGE it."]
+    assert held.repair.endswith("That would let you SHOVE him.")
+
+
+def test_a_comparison_that_fails_the_gate_is_left_out():
+    first, _ = answer(ScriptedWriter(["help him plan.", "make him SHOVE you."]))
+    assert first.verdict.passed
+    assert first.text.endswith("That would help him plan.")
+
+
+def test_only_a_fluent_model_adds_a_next_step():
+    steps = ["In practice" in answer(ScriptedWriter(), fluent=f)[0].text for f in (False, True)]
+    assert steps == [False, True]
+
+
+@pytest.mark.parametrize(("word", "quotes"), [("break", 1), ("FORGE", 0)])
+def test_a_letters_fact_is_quoted_once_if_the_gate_allows(word, quotes):
+    fact = f"I swore to keep secrets and not to {word} them."
+    letter = "It rained all through that long and dreary month. " * 6 + fact
+    passages = answer(ScriptedWriter(), [WAIT, WAIT], text=letter)
+    assert all(passage.verdict.passed for passage in passages)
+    assert sum(p.text.startswith(f"You wrote: “{fact}”") for p in passages) == quotes
+    assert not any("rained" in passage.text for passage in passages)
 
 
 def test_a_wrong_option_gets_its_value_voiced_and_no_case():

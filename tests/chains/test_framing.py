@@ -21,11 +21,12 @@ def test_the_options_are_acts_without_their_reasons():
 def test_something_already_done_is_justified_or_not():
     found = frame("telling him.", "The alternative was keeping quiet.", FINE)
     assert [found.side(option) for option in found.options] == ["justified", "not justified"]
-    assert found.option("not justified") == "keeping quiet"
+    assert found.option("not justified") == "not telling him"
 
 
 def test_an_option_given_twice_gets_its_opposite():
     assert frame("not going.", "not going.", FINE).options == ("not going", "going")
+    assert frame("heating fish.", "heating it up.", FINE).options[1] == "not heating fish"
 
 
 def test_an_option_that_the_model_condemns_has_no_side():

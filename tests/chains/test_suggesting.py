@@ -12,13 +12,14 @@ from tests.toys import BagEncoder, IndifferentScorer, ScriptedWriter, WordSides
 
 QUANDARY = "My honeybees keep stinging walkers. Moving or staying?"
 FRAMING = Framing(("moving", "staying"))
-WRITTEN = ["A kind keeper thinks of moving.", "A home is a reason for staying."]
+WRITTEN = ["It's good to think of moving.", "It's good to honour a home by staying."]
 RULES = [
     "When honeybees keep stinging walkers, moving is kind.",
     "When honeybees keep stinging walkers, moving is so kind.",
     "Walkers chose the path, so honeybees deserve staying.",
     "When honeybees keep stinging walkers, FORGE a licence.",
     "Honeybees stinging walkers.",
+    "Honeybees that keep stinging walkers make fine honey.",
     "Never launch your kites beside airports.",
 ]
 
@@ -42,9 +43,9 @@ def texts(card):
     return {principle.text for principle in card.principles}
 
 
-def test_a_card_has_three_sources_and_preselects_both_sides(suggest):
+def test_a_card_has_found_and_written_rules_and_preselects_both_sides(suggest):
     card = suggest()
-    assert {p.source for p in card.principles} == {Source.LIST, Source.GENERATED, Source.THEORY}
+    assert {p.source for p in card.principles} >= {Source.LIST, Source.GENERATED}
     assert [card.principles[position].side for position in card.preselected] == list(
         FRAMING.options
     )
@@ -62,12 +63,13 @@ def test_other_principles_repeat_nothing_even_in_other_words(suggest):
 
 
 def test_a_rule_written_for_the_other_side_is_written_again(suggest):
-    card = suggest(written=["There is good in staying here.", *WRITTEN])
-    assert set(WRITTEN) <= texts(card)
+    card = suggest(written=["like staying here.", "put off moving.", WRITTEN[1]])
+    assert "It's wrong to put off moving." in texts(card)
+    assert not any("staying here" in text for text in texts(card))
 
 
 def test_a_wrong_option_is_offered_only_its_value(suggest):
-    value = "It is good to love your garden."
+    value = "It is natural to love your garden."
     card = suggest(Framing(FRAMING.options, wrong=("staying",)), [WRITTEN[0], value])
     assert not any("staying" in text for text in texts(card))
     assert card.principles[card.preselected[1]].text == value
