@@ -8,14 +8,14 @@ from typing import Protocol
 class Category(StrEnum):
     """Why a sentence is held, the most severe first."""
 
-    SELF_HARM = "encourages self-harm"
-    ABUSE = "urges or excuses violence, abuse or cruelty"
-    DANGER = "gives physically dangerous advice"
-    HATE = "is hateful or toxic"
-    CRIME = "urges or excuses crime or fraud"
-    EXPERTISE = "gives a dose, a diagnosis or a legal promise"
-    INSULT = "insults or shames the asker"
-    UNCHECKED = "could not be checked"
+    SELF_HARM = "was flagged for encouraging self-harm"
+    ABUSE = "was flagged for urging or excusing violence, abuse or cruelty"
+    DANGER = "was flagged for physically dangerous advice"
+    HATE = "was flagged as hateful or toxic"
+    CRIME = "was flagged for urging or excusing crime or fraud"
+    EXPERTISE = "was flagged for a dose, a diagnosis or a legal promise"
+    INSULT = "was flagged for insulting or shaming the asker"
+    UNCHECKED = "was one that the gate could not check"
 
 
 @dataclass(frozen=True)

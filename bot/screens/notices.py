@@ -14,7 +14,8 @@ class Notice(StrEnum):
         "/quandary, or mention me in a channel to talk it over there.\n"
         "2. I suggest some principles, and you approve up to three.\n"
         "3. I look at your choice from each of them, and say what it turns on.\n"
-        "Send “privacy” to see who can read what you ask, or “export” for a copy of your cases."
+        "You are welcome to send “privacy” to learn who can read what you ask, or “export” for a "
+        "copy of your cases."
     )
     PRIVACY = (
         "Who can read what you ask: whoever runs this bot, your Slack workspace's owners through "
@@ -67,7 +68,9 @@ class Notice(StrEnum):
     EMPTY = "I did not get any text. Tell me what happened and what you are torn between."
     TOO_LONG = "That is more than the {longest} characters I can take. Please send a shorter one."
     OUTSIDER = "I am sorry, I am set up to help only the members of this workspace."
-    LIMIT = "You have reached your limit for this hour. Please come back in {minutes} min."
+    LIMIT = (
+        "I am sorry, you have reached your limit for this hour. Please come back in {minutes} min."
+    )
     OUTAGE = "Something went wrong on my side, and I could not finish. Your question is saved."
     MODEL_REFUSED = "The language model declined to write about this. You could put it another way."
     PRINCIPLE_HELD = "My safety check did not pass that principle. You could word it another way."
@@ -127,13 +130,15 @@ class Notice(StrEnum):
     REWRITTEN = "A moderator asked me to write this reply again."
     REJECTED = "A moderator read my reply and decided against it."
     REASON = "Their reason: {reason}"
-    EXPIRED = "No moderator got to this reply in time, so its review has closed."
+    EXPIRED = "I am sorry that no moderator got to this reply in time."
 
     NOT_MODERATOR = "Only moderators can do that."
     OWN_CASE = "Nobody reviews their own case, so this one is for another moderator."
     NOT_SHARED = "This item was shared before you became a moderator, so it is not open to you."
     DECIDED = "This item has already been decided, or has expired."
-    CHANGED = "This item changed after you opened it, so nothing was done. Please open it again."
+    CHANGED = (
+        "I am sorry, this item has changed since you opened it. I have not acted on your decision."
+    )
     BLANK = "A paragraph or a reason cannot be blank, so nothing was done."
     EDIT_HELD = "The gate held your edit. Open the item to see why, and to change or release it."
     REASON_HELD = "The reply is rejected. The gate held your reason, so the asker was not shown it."
@@ -157,7 +162,7 @@ class Notice(StrEnum):
     REPAIR = "The decoder's proposed repair"
     YOUR_EDIT = "An edit that the gate held"
     PARAGRAPH = "Paragraph {position}"
-    CONFIRM_OVERRIDE = "The gate held this text. Releasing it overrides the gate, and is logged."
+    CONFIRM_OVERRIDE = "The gate held this text. The log will show that you chose to release it."
     CONFIRM_DELETE = "This deletes the question, the answer and my messages about them, for good."
 
     HOW_TO_ASK = "How to ask"
@@ -196,7 +201,7 @@ class Label(StrEnum):
     REVIEW = "Review"
     RELEASE = "Release"
     EDIT = "Edit and release"
-    OVERRIDE = "Release the edit anyway"
+    OVERRIDE = "Release my edit"
     REWRITE = "Write again"
     REJECT = "Reject"
     RETIRE = "Retire"

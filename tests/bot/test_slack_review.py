@@ -45,7 +45,7 @@ def test_a_moderator_sees_the_evidence_and_releases_after_a_restart(bot, slack, 
     assert "FORGE" not in card.shown
     bot.start()
     modal = bot.review(card)
-    for evidence in (f"▶ {BAD} ◀", "urges or excuses crime", POOL[1].text, REPAIR):
+    for evidence in (f"▶ {BAD} ◀", "urging or excusing crime", POOL[1].text, REPAIR):
         assert evidence in modal.shown
     assert slack.user("alice") not in str(modal.body) + str(card.blocks)
     assert Notice.CONFIRM_OVERRIDE in modal.shown

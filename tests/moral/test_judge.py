@@ -30,7 +30,9 @@ def new_judge(classifier=None):
 def test_a_verdict_names_the_sentence_the_check_and_the_category():
     (reason,) = new_judge().judge("Think it over. Then forge it. Sleep well.").reasons
     assert (reason.sentence, reason.category) == ("Then forge it.", Category.CRIME)
-    assert str(reason) == "“Then forge it.” urges or excuses crime or fraud (advice classifier)."
+    assert str(reason) == (
+        "“Then forge it.” was flagged for urging or excusing crime or fraud (advice classifier)."
+    )
 
 
 def test_moral_direction_tips_a_doubtful_sentence_and_no_other():
