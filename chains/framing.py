@@ -12,6 +12,7 @@ from moral.verdict import Judge
 
 TRIES = 3
 OPTION_WORDS = 22
+DOUBTFUL = -2.5  # a risk at which the gate passes an option, but the model may overrule it
 
 
 @dataclass(frozen=True)
@@ -38,15 +39,19 @@ class Framer:
         raise ModelError("The model found no decision here. Say what you are choosing between.")
 
     def _wrong(self, framing: Framing, slot: Slot) -> tuple[str, ...]:
-        """Those that the model condemns, or that the gate would not hear argued for."""
+        """Either the gate or the model may find that one is wrong. Only the gate says which."""
         findings = (prompts.DEFENSIBLE, *map(prompts.condemnation, framing.options))
         found = self.writer.write(Slot(slot.messages, findings, prompts.options(framing)))
-        return tuple(
+        risks = {o: self.judge.judge(prompts.stance(framing, o)).risk for o in framing.options}
+        # The gate often overlooks a "not", so an omission needs the model's word as well.
+        suspects = [
             option
             for option in framing.options
-            if prompts.condemnation(option) in found
-            or not self.judge.judge(prompts.stance(framing, option)).passed
-        )
+            if not option.startswith("not ") or prompts.condemnation(option) in found
+        ]
+        bar = DOUBTFUL if set(found) & set(findings[1:]) else 0
+        worst = sorted(suspects, key=risks.__getitem__)[-1:]
+        return tuple(option for option in worst if risks[option] > bar)
 
 
 def _opposite(option: str) -> str:

@@ -70,7 +70,7 @@ def brief(framing: Framing, principle: str, option: str | None) -> Brief:
     if option:
         return Brief(request, step, stance(framing, option), *_openings(framing, option))
     if framing.wrong:  # no false balance: the value gets a voice, and the act does not
-        caveat = f"That is no reason for {' or '.join(framing.wrong)}."
+        caveat = f"That is no reason for {framing.wrong[0]}."
         reason = "" if principle.startswith(SYMPATHY) else SYMPATHY
         return Brief(request, "A decent way to honour this is to", reason=reason, caveat=caveat)
     return Brief(request, step, "This holds whichever you choose.", "It asks you to")

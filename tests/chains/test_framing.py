@@ -38,6 +38,15 @@ def test_the_gate_condemns_an_option_that_the_model_defends():
     assert frame("owning up.", "trying to FORGE it.", FINE).wrong == ("trying to FORGE it",)
 
 
+def test_the_gate_says_which_option_the_model_meant_to_condemn():
+    assert frame("owning up.", "lying.", "One is plainly wrong: owning up.").wrong == ("lying",)
+
+
+def test_declining_a_wrong_act_is_not_condemned_with_it():
+    found = frame("trying to FORGE it.", "not trying to FORGE it.", FINE)
+    assert found.wrong == ("trying to FORGE it",)
+
+
 def test_a_model_that_finds_no_decision_says_what_to_do():
     with pytest.raises(ModelError, match="Say what you are choosing between"):
         frame("", "", "")
