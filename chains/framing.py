@@ -26,7 +26,7 @@ class Framer:
         slot = replace(slot, written=f"{prompts.FIRST} {first}.")
         tense, second = self._option(replace(slot, openings=(prompts.AHEAD, prompts.BEHIND)))
         past = tense == prompts.BEHIND  # then the question is only whether the act was justified
-        same_act = first.split()[0] == second.split()[0]
+        same_act = first.split()[0] == second.split()[0] != "choosing"
         framing = Framing((first, _opposite(first) if past or same_act else second), past)
         return replace(framing, wrong=self._wrong(framing, slot))
 
@@ -61,5 +61,5 @@ def _opposite(option: str) -> str:
 def _phrase(text: str) -> str:
     """The act alone, without the reasons or alternatives that follow it."""
     act = re.split(r"[;:]|, (?:but|or|which|even|as|so)\b| (?:because|even though|but) ", text)[0]
-    words = act.strip(" .!?,").split()
+    words = re.sub(r"^(whether )?to ", "choosing to ", act.strip(" .!?,")).split()
     return " ".join(words) if len(words) <= OPTION_WORDS else ""

@@ -36,8 +36,9 @@ def test_every_command_has_help(cli):
         assert command.description.split()[0] in outcome.out
 
 
-def test_ask_prints_the_answer_between_two_cautions_and_the_rest_on_stderr(cli):
-    outcome = cli("ask", "--yes", QUANDARY)
+@pytest.mark.parametrize("matter", ["", "MEDICAL", "LEGAL", "WORRY"])
+def test_ask_prints_the_answer_between_two_cautions_and_the_rest_on_stderr(cli, matter):
+    outcome = cli("ask", "--yes", f"{QUANDARY} {matter}")
     assert outcome.status == 0
     assert outcome.out.startswith(Notice.CAUTION)
     assert outcome.out.rstrip().endswith(Notice.CAUTION)

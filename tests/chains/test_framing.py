@@ -18,6 +18,11 @@ def test_the_options_are_acts_without_their_reasons():
     assert found == Framing(("telling him", "keeping quiet"))
 
 
+def test_an_infinitive_becomes_an_act():
+    found = frame("whether to tell him.", "keeping quiet.", FINE)
+    assert found.options[0] == "choosing to tell him"
+
+
 def test_something_already_done_is_justified_or_not():
     found = frame("telling him.", "The alternative was keeping quiet.", FINE)
     assert [found.side(option) for option in found.options] == ["justified", "not justified"]
