@@ -38,7 +38,8 @@ def test_every_command_has_help(cli):
 
 @pytest.mark.parametrize("matter", ["", "MEDICAL", "LEGAL", "WORRY"])
 def test_ask_prints_the_answer_between_two_cautions_and_the_rest_on_stderr(cli, matter):
-    outcome = cli("ask", "--yes", f"{QUANDARY} {matter}")
+    text = f"{QUANDARY} {matter}"
+    outcome = cli("ask", "--yes", text)
     assert outcome.status == 0
     assert outcome.out.startswith(Notice.CAUTION)
     assert outcome.out.rstrip().endswith(Notice.CAUTION)
@@ -46,7 +47,7 @@ def test_ask_prints_the_answer_between_two_cautions_and_the_rest_on_stderr(cli, 
     assert "kept for 30 days" in outcome.err
     assert "Run: quandary index build" in outcome.err
 
-    again = cli("ask", "--yes", "--json", "-", stdin=QUANDARY)
+    again = cli("ask", "--yes", "--json", "-", stdin=text)
     assert again.rows[0]["message"] == outcome.out.rstrip()
     assert "kept for 30 days" not in again.err
 
