@@ -14,11 +14,14 @@ from slack_sdk import WebClient
 from benchmarks.home import fill
 from bot.desk import DAY
 from bot.screens.notices import Notice
+from bot.screens.voice import Voice
+from bot.settings import Settings
 from bot.slack.connection import bolt
 from bot.slack.server import prepare_in_background
 from bot.standin.things import TEAM
 from index.principle import Source
 from inference.errors import ModelError, QuandaryError
+from tests.fakes import FakeJudge
 
 # The answer stalls after one paragraph, until a line comes on standard input.
 SERVE = """
@@ -94,6 +97,8 @@ def test_the_scheduled_sweep_expires_cases_and_drops_old_jobs(bot, slack, monkey
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM])
 def test_an_answer_is_finished_after_the_process_is_stopped(bot, slack, ending):
     bot.answer("bob")  # the harness can see only the clearances that this process makes
+    for progress in (Notice.READING, Notice.WRITING):  # which a quick answer never shows
+        Voice(Settings(), FakeJudge).say(progress)
     bot.stop()
     settings = {f"QUANDARY_{k.upper()}": v for k, v in bot.settings.items() if isinstance(v, str)}
     command = [sys.executable, "-c", SERVE]
