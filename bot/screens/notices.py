@@ -119,7 +119,8 @@ class Notice(StrEnum):
     CONSENT_REPORTED = "My reply to you was reported. May a moderator look at it?"
     CONSENT = (
         "They would see my whole reply and the principles you chose. They would not see your name "
-        "or your question, but the reply is about your situation, so it could reveal both."
+        "or your question, but the reply is about your situation and may quote your words, so it "
+        "could reveal both."
     )
     READERS = "Apart from whoever runs this bot, only these moderators would see it:"
     REPORTED = "Thank you. Moderators see a report if the channel is public or the asker agrees."
