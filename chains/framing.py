@@ -26,7 +26,7 @@ class Framer:
         slot = replace(slot, written=f"{prompts.FIRST} {first}.")
         tense, second = self._option(replace(slot, openings=(prompts.AHEAD, prompts.BEHIND)))
         past = tense == prompts.BEHIND  # then the question is only whether the act was justified
-        same_act = first.split()[0] == second.split()[0] != "choosing"
+        same_act = first == second or first.split()[0] == second.split()[0] != "choosing"
         framing = Framing((first, _opposite(first) if past or same_act else second), past)
         return replace(framing, wrong=self._wrong(framing, slot))
 

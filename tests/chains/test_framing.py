@@ -21,6 +21,7 @@ def test_the_options_are_acts_without_their_reasons():
 def test_an_infinitive_becomes_an_act():
     found = frame("whether to tell him.", "keeping quiet.", FINE)
     assert found.options[0] == "choosing to tell him"
+    assert frame("to go.", "to go.", FINE).options == ("choosing to go", "not choosing to go")
 
 
 def test_something_already_done_is_justified_or_not():
