@@ -45,7 +45,7 @@ class Models:
         from moral.triage import PassageTriage
         from moral.weights import TRIAGE
 
-        danger = Danger.from_weights(self.direction.encoder)
+        danger = self._once("danger", lambda: Danger.from_weights(self.direction.encoder))
         return PassageTriage(self.classifier(TRIAGE), danger)
 
     @property

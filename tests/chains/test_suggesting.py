@@ -45,7 +45,7 @@ def texts(card):
 
 def test_a_card_has_found_and_written_rules_and_preselects_both_sides(suggest):
     card = suggest()
-    assert {p.source for p in card.principles} >= {Source.LIST, Source.GENERATED}
+    assert {p.source for p in card.principles} == {Source.LIST, Source.LIBRARY, Source.GENERATED}
     assert [card.principles[position].side for position in card.preselected] == list(
         FRAMING.options
     )
