@@ -87,6 +87,8 @@ def parser() -> Parser:
     which.add_argument("--all", action="store_true", help="every case in the database")
     forget.add_argument("-y", "--yes", action="store_true", help="even other people's, from Slack")
 
+    _fair(_group(commands, "fair", "Audit for gender bias, or train the Fair Region paper's models"))
+
     serve = _command(commands, "serve", "serving.serve", "Run the Slack bot")
     serve.add_argument("--no-fetch", action="store_true", help="do not download the corpora")
     _command(commands, "manifest", "serving.manifest", "Print the Slack app's manifest")
@@ -114,6 +116,24 @@ def _review(review: "Commands") -> None:
     restore = _command(review, "restore", "review.restore", "Suggest a retired principle again")
     restore.add_argument("key", metavar="KEY", help="its key in `retired`")
     _json(_command(review, "audit", "review.export_audit", "Print the audit log, as CSV"))
+
+
+def _fair(fair: "Commands") -> None:
+    train = _command(fair, "train", "fair_models.train", "Train a model, or resume its training")
+    train.add_argument("corpus", metavar="FILE", help='a document a line, or JSON Lines or CSV with "text"')
+    for gender in ("female", "male"):
+        train.add_argument(f"--{gender}", required=True, metavar="FILE", help="a word a line")
+    models = ("seq2seq", "attention", "fair-region")
+    train.add_argument("--model", choices=models, default=models[-1], help="default: %(default)s")
+    train.add_argument("--preset", choices=("small", "paper"), default="small", help="default: small")
+    train.add_argument("--epochs", type=_positive, metavar="N", help="default: the preset's")
+    train.add_argument("--out", metavar="FILE", help="where to save it; default: MODEL.pt")
+    generate = _command(fair, "generate", "fair_models.generate", "Write with a saved model, ungated")
+    generate.add_argument("saved", metavar="FILE")
+    generate.add_argument("text", nargs="?", default="", metavar="TEXT", help="a sentence to follow")
+    generate.add_argument("--count", type=_positive, default=5, metavar="N", help="default: 5")
+    for command in (train, generate):
+        command.add_argument("--seed", type=int, default=0, metavar="N")
 
 
 def _command(commands: "Commands", name: str, run: str, summary: str) -> Parser:

@@ -38,7 +38,7 @@ def read_records(path: Path, keys: Collection[str]) -> Iterator[Record]:
 
     A table's header is its first line that names one of `keys`.
     """
-    lines = _lines(path)
+    lines = read_lines(path)
     first = next((line for line in lines if line[1].strip()), None)
     if first is None:
         return iter(())
@@ -46,7 +46,7 @@ def read_records(path: Path, keys: Collection[str]) -> Iterator[Record]:
     return _objects(path, rest) if first[1].lstrip().startswith("{") else _rows(path, rest, keys)
 
 
-def _lines(path: Path) -> Iterator[Line]:
+def read_lines(path: Path) -> Iterator[Line]:
     number = 0
     try:
         with ExitStack() as stack:

@@ -1,0 +1,49 @@
+"""The memory (K, V, G) of the paper's section 2."""
+
+import torch
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from moral.fair.region import Gender, fair_region
+
+
+class Memory(torch.nn.Module):
+    values: Tensor
+    genders: Tensor
+
+    def __init__(self, entries: int, width: int, neighbours: int) -> None:
+        super().__init__()
+        self.neighbours = neighbours
+        self.keys = torch.nn.Parameter(normalize(torch.randn(entries, width)))
+        self.register_buffer("values", torch.zeros(entries, dtype=torch.long))
+        self.register_buffer("genders", torch.arange(entries) % len(Gender))
+
+    @torch.no_grad()
+    def region(self, states: Tensor) -> Tensor:
+        """For each row of `states`, the positions of its Fair Region."""
+
+        def nearest(gender: Gender, count: int) -> Tensor:
+            (members,) = torch.where(self.genders == gender)
+            likeness = states @ self.keys[members].T
+            return members[likeness.topk(min(count, len(members))).indices]
+
+        return torch.cat(fair_region(nearest, self.neighbours), dim=1)
+
+    def read(self, states: Tensor, words: torch.nn.Embedding) -> Tensor:
+        """Attention over each row's region: its keys, and the embeddings of their values."""
+        region = self.region(states)
+        likeness = states @ self.keys.T
+        weights = torch.zeros_like(likeness).scatter(1, region, likeness.gather(1, region).softmax(1))
+        found: Tensor = weights @ (self.keys + words(self.values))
+        return found
+
+    @torch.no_grad()
+    def write(self, states: Tensor, values: Tensor, genders: Tensor) -> None:
+        """Rows that share a nearest key move it by their mean, and the last names its value."""
+        states = normalize(states)
+        written, slots = (states @ self.keys.T).argmax(1).unique(return_inverse=True)
+        sums = states.new_zeros(len(written), states.shape[1]).index_add(0, slots, states)
+        self.keys[written] = normalize(self.keys[written] + sums / slots.bincount()[:, None])
+        rows = torch.arange(len(slots), device=slots.device)
+        last = torch.zeros_like(written).scatter_reduce(0, slots, rows, "amax")
+        self.values[written], self.genders[written] = values[last], genders[last]
