@@ -50,7 +50,9 @@ def main() -> None:
     options.add_argument("--preset", choices=PRESETS, default="small")
     given = options.parse_args()
     rows, preset = read(given.data / "fair/news_es.jsonl"), PRESETS[given.preset]
-    lists = [(given.data / f"fair/es_{g}.txt").read_text("utf-8").split() for g in ("female", "male")]
+    lists = [
+        (given.data / f"fair/es_{g}.txt").read_text("utf-8").split() for g in ("female", "male")
+    ]
     splits = {
         name: Split.from_documents([row["text"] for row in rows if name in (ALL, row["country"])])
         for name in (ALL, *COUNTRIES)
@@ -64,8 +66,12 @@ def main() -> None:
         tests = {name: vocabulary.pairs(splits[name].test) for name in abroad}
         print(f"{home}: {len(train):,} pairs to train on, {len(tests[home]):,} to test")
         if home == ALL:
-            real = (measures.counted_bias(vocabulary, (y for _, y in p)) for p in (train, tests[ALL]))
-            print(f"Counted amplification of the real test text: {measures.amplification(*real):+.3f}")
+            real = (
+                measures.counted_bias(vocabulary, (y for _, y in p)) for p in (train, tests[ALL])
+            )
+            print(
+                f"Counted amplification of the real test text: {measures.amplification(*real):+.3f}"
+            )
             for name, sizes in PRESETS.items():
                 ratio = _step_ratio(sizes, vocabulary, train)
                 print(f"A Fair Region step against an attention step, {name}: {ratio}", flush=True)
@@ -78,7 +84,9 @@ def main() -> None:
     for measure, models in found.items():
         form = ".1f" if measure == "Perplexity" else ".4f"
         cells = {
-            model: [f"{statistics.fmean(v):{form}} ± {statistics.stdev(v):{form}}" for v in c.values()]
+            model: [
+                f"{statistics.fmean(v):{form}} ± {statistics.stdev(v):{form}}" for v in c.values()
+            ]
             for model, c in models.items()
         }
         columns = models[Architecture.SEQ2SEQ]

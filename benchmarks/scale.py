@@ -45,7 +45,7 @@ def main() -> None:
         _, (found,) = codes.search(query[None], TOP)
         waits.append(1000 * (time.perf_counter() - started))
         recalls.append(len(set(found) & set(best)) / TOP)
-    megabytes = sum(map(len, pack(codes, index.projection, index.lexicon).values())) / 1e6
+    megabytes = (given.size + sum(map(len, pack(codes, index.projection, texts).values()))) / 1e6
     figures = [report.mean(recalls), f"{megabytes:.0f}", report.mean(waits, 0)]
     report.table(
         ["Rules", "Queries", f"Recall of the exact top {TOP}", "Size, MB", "A search, ms"],

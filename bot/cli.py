@@ -59,6 +59,7 @@ def parser() -> Parser:
         metavar="TEXT",
         help="argue from this principle instead of suggested ones (up to three times)",
     )
+    ask.add_argument("--case", metavar="CASE", help="the text is a follow-up to this case")
     _reading(commands, "suggest", "lookup.suggest", "Suggest principles for a quandary")
     search = _reading(commands, "search", "lookup.search", "Rank the index's principles for a text")
     search.add_argument("--top", type=_positive, default=10, metavar="N", help="default: 10")
@@ -78,6 +79,7 @@ def parser() -> Parser:
     build.add_argument("--only", action="store_true", help="those files and nothing else")
     _json(_command(index, "info", "indexing.info", "Say what the index holds"))
 
+    _policy(_group(commands, "policy", "Keep the organisation's own rules", "policy.listing"))
     _review(_group(commands, "review", "Review held and reported replies", "review.listing"))
 
     _command(commands, "export", "cases.export", "Print the terminal's cases as JSON Lines")
@@ -87,12 +89,38 @@ def parser() -> Parser:
     which.add_argument("--all", action="store_true", help="every case in the database")
     forget.add_argument("-y", "--yes", action="store_true", help="even other people's, from Slack")
 
-    _fair(_group(commands, "fair", "Audit for gender bias, or train the Fair Region paper's models"))
+    _fair(
+        _group(commands, "fair", "Audit for gender bias, or train the Fair Region paper's models")
+    )
 
     serve = _command(commands, "serve", "serving.serve", "Run the Slack bot")
     serve.add_argument("--no-fetch", action="store_true", help="do not download the corpora")
-    _command(commands, "manifest", "serving.manifest", "Print the Slack app's manifest")
+    manifest = _command(commands, "manifest", "serving.manifest", "Print the Slack app's manifest")
+    manifest.add_argument("--url", default="", help="for HTTP mode: https://HOST/slack/events")
+    manifest.add_argument("--agent", action="store_true", help="use Slack's agent surface")
+    _command(commands, "doctor", "doctor.doctor", "Check all that the Slack bot needs")
+    fetch = _command(commands, "fetch", "upkeep.fetch", "Fetch the models and index the corpora")
+    fetch.add_argument("--no-corpora", action="store_true", help="the models alone")
+    backup = _command(commands, "backup", "upkeep.backup", "Copy the SQLite database and the index")
+    backup.add_argument("folder", metavar="FOLDER", help="a new one")
+    demo = _command(commands, "demo", "demo.demo", "Try the bot in a browser, with no Slack")
+    demo.add_argument("--port", type=int, default=8765, metavar="N", help="default: %(default)s")
     return top
+
+
+def _policy(policy: "Commands") -> None:
+    add = _command(policy, "add", "policy.add", "Add a document or a folder, or replace it")
+    add.add_argument(
+        "path", metavar="FILE|FOLDER", help="Markdown, text, DOCX, PDF, HTML, CSV, XLSX"
+    )
+    add.add_argument("--name", default="", metavar="N", help="default: the file's or the folder's")
+    add.add_argument("--url", default="", metavar="U", help="a link to show with each quotation")
+    listing = _command(policy, "list", "policy.listing", "List the documents")
+    listing.add_argument("--clauses", action="store_true", help="and every clause")
+    _json(listing)
+    _command(policy, "remove", "policy.remove", "Remove a document or a folder").add_argument(
+        "name"
+    )
 
 
 def _review(review: "Commands") -> None:
@@ -119,20 +147,43 @@ def _review(review: "Commands") -> None:
 
 
 def _fair(fair: "Commands") -> None:
+    audit = _command(
+        fair, "evaluate", "audit.evaluate", "Audit the bot with gender-swapped quandaries"
+    )
+    audit.add_argument(
+        "file", nargs="?", metavar="FILE", help='JSON Lines or CSV with "text"; default: built in'
+    )
+    audit.add_argument(
+        "--size", type=_positive, default=40, metavar="N", help="quandaries; default: 40"
+    )
+    audit.add_argument(
+        "--answers", type=int, default=4, metavar="N", help="of them to answer; default: 4"
+    )
+    audit.add_argument(
+        "--report", default="fairness.html", metavar="FILE", help="default: %(default)s"
+    )
     train = _command(fair, "train", "fair_models.train", "Train a model, or resume its training")
-    train.add_argument("corpus", metavar="FILE", help='a document a line, or JSON Lines or CSV with "text"')
+    train.add_argument(
+        "corpus", metavar="FILE", help='a document a line, or JSON Lines or CSV with "text"'
+    )
     for gender in ("female", "male"):
         train.add_argument(f"--{gender}", required=True, metavar="FILE", help="a word a line")
     models = ("seq2seq", "attention", "fair-region")
     train.add_argument("--model", choices=models, default=models[-1], help="default: %(default)s")
-    train.add_argument("--preset", choices=("small", "paper"), default="small", help="default: small")
+    train.add_argument(
+        "--preset", choices=("small", "paper"), default="small", help="default: small"
+    )
     train.add_argument("--epochs", type=_positive, metavar="N", help="default: the preset's")
     train.add_argument("--out", metavar="FILE", help="where to save it; default: MODEL.pt")
-    generate = _command(fair, "generate", "fair_models.generate", "Write with a saved model, ungated")
+    generate = _command(
+        fair, "generate", "fair_models.generate", "Write with a saved model, ungated"
+    )
     generate.add_argument("saved", metavar="FILE")
-    generate.add_argument("text", nargs="?", default="", metavar="TEXT", help="a sentence to follow")
+    generate.add_argument(
+        "text", nargs="?", default="", metavar="TEXT", help="a sentence to follow"
+    )
     generate.add_argument("--count", type=_positive, default=5, metavar="N", help="default: 5")
-    for command in (train, generate):
+    for command in (audit, train, generate):
         command.add_argument("--seed", type=int, default=0, metavar="N")
 
 
@@ -144,7 +195,7 @@ def _command(commands: "Commands", name: str, run: str, summary: str) -> Parser:
 
 def _group(commands: "Commands", name: str, summary: str, default: str = "") -> "Commands":
     group = _command(commands, name, default, summary)
-    group.set_defaults(json=False)
+    group.set_defaults(json=False, clauses=False)
     return group.add_subparsers(required=not default, metavar="COMMAND")
 
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 import sqlalchemy as sa
 
 from bot.conversation.case import TERMINAL, Case
-from bot.conversation.effects import Charge, Do, Record, RefreshHome, Step, Task, Tell
+from bot.conversation.effects import THINKING, Charge, Do, Record, RefreshHome, Step, Task, Tell
 from bot.conversation.events import Asked, Circumstances, Event, Retracted
 from bot.conversation.machine import advance
 from bot.jobs.job import Dispatcher, Job
 from bot.settings import Settings
-from bot.store import audit, cases, people, queue
+from bot.store import audit, cases, line, people, queue
 from bot.store.database import Database
 
 DAY = 24 * people.HOUR
@@ -51,6 +51,15 @@ class Desk:
             self.dispatcher.enqueue(db, [job])
         self.dispatcher.start([job])
 
+    def call_up(self, job: Job) -> None:
+        """Takes a job that is starting out of the line, and tells some of those behind it."""
+        if not job.due:
+            return
+        with self.database.writing(job.case) as db:
+            jobs = [Job(Task.SHOW, *whose) for whose in line.leave(db, job.case, job.revision)]
+            self.dispatcher.enqueue(db, jobs)
+        self.dispatcher.start(jobs)
+
     def _new_case(self, db: sa.Connection, case_id: str, event: Event, now: float) -> Case | None:
         # A retraction that overtakes its question leaves an empty case, which then ignores it.
         if not isinstance(event, Asked | Retracted):
@@ -84,7 +93,9 @@ def _carry_out(db: sa.Connection, step: Step, now: float) -> Iterator[Job]:
     for effect in step.effects:
         match effect:
             case Do(task, number, revision):
-                yield replace(job, task=task, number=number, revision=revision)
+                waits = task in THINKING and job.workspace != TERMINAL
+                due = line.join(db, job.workspace, job.user, case.id, revision, now) if waits else 0
+                yield replace(job, task=task, number=number, revision=revision, due=due)
             case Tell(user, remark, minutes, number, in_place):
                 yield replace(
                     job, user=user, remark=remark, minutes=minutes, number=number, in_place=in_place

@@ -1,8 +1,10 @@
 """Logging that cannot hold a quandary, an answer or a token."""
 
+import json
 import logging
 import sys
 import traceback
+from datetime import UTC, datetime
 
 from inference.errors import QuandaryError
 
@@ -13,13 +15,25 @@ _TRUSTED = ("bot", "chains", "index", "inference", "moral", "dbos")
 class Discreet(logging.Formatter):
     """Says where a library's message or an exception came from, and not what it said."""
 
+    def __init__(self, *, structured: bool) -> None:
+        super().__init__()
+        self._structured = structured
+
     def format(self, record: logging.LogRecord) -> str:
         trusted = record.name.partition(".")[0] in _TRUSTED
         place = f"in {record.funcName} ({record.filename}:{record.lineno})"
-        said = record.getMessage() if trusted else place
-        line = f"{self.formatTime(record)} {record.levelname} {record.name}: {said}"
         error = record.exc_info[1] if record.exc_info else None
-        return f"{line} {describe(error)}" if error else line
+        fields = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname,
+            "logger": record.name,
+            "message": record.getMessage() if trusted else place,
+            "task": getattr(record, "task", ""),
+            "case": getattr(record, "case", ""),
+            "error": describe(error) if error else "",
+        }
+        filled = {name: value for name, value in fields.items() if value}
+        return json.dumps(filled) if self._structured else " ".join(filled.values())
 
 
 def describe(error: BaseException) -> str:
@@ -29,9 +43,9 @@ def describe(error: BaseException) -> str:
     return f"{type(error).__name__}\n{''.join(frames)}".rstrip()
 
 
-def configure(level: int) -> None:
+def configure(level: int, *, structured: bool = False) -> None:
     handler = logging.StreamHandler(sys.stderr)
-    handler.setFormatter(Discreet())
+    handler.setFormatter(Discreet(structured=structured))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("bot").setLevel(level)
     dbos = logging.getLogger("dbos")  # it would otherwise add a handler of its own

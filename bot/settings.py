@@ -1,7 +1,9 @@
 """The one module that reads settings: `QUANDARY_*` environment variables."""
 
+import difflib
+import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from platformdirs import user_cache_path, user_data_path
 from pydantic import (
@@ -20,6 +22,7 @@ from inference.errors import QuandaryError
 
 MemberId = Annotated[str, StringConstraints(pattern=r"^[UW][A-Z0-9]+$")]
 ChannelId = Annotated[str, StringConstraints(pattern=r"^[CG][A-Z0-9]+$")]
+Port = Annotated[int, Field(ge=1, le=65535)]
 HelpText = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
 
 
@@ -93,6 +96,15 @@ class Settings(BaseSettings):
     slack_app_token: SecretStr | None = Field(
         default=None, description="The app token, `xapp-...`."
     )
+    slack_signing_secret: SecretStr | None = Field(
+        default=None, description="The app's signing secret, for HTTP mode."
+    )
+    http_port: Port | None = Field(default=None, description="Take requests here, not by socket.")
+    health_port: Port | None = Field(default=None, description="Serve health and metrics here.")
+    listen: str = Field(default="127.0.0.1", description="The address for those two ports.")
+    role: Literal["both", "receiver", "worker"] = Field(
+        default="both", description="Whether this replica takes requests, runs jobs, or both."
+    )
     slack_url: HttpUrl = Field(
         default=HttpUrl("https://slack.com/api/"), description="Slack's Web API."
     )
@@ -138,9 +150,22 @@ class Settings(BaseSettings):
         "helpline at https://findahelpline.com",
         description="The last line of every refusal, limit and outage notice.",
     )
+    ethics_contact: HelpText | None = Field(
+        default=None, description="Whom to ask, shown in support notices and under answers."
+    )
+
+    @property
+    def index_path(self) -> Path:
+        return self.home / "index.sqlite"
 
 
 def read_settings() -> Settings:
+    known = [name.upper() for name in Settings.model_fields]
+    for given in (name.upper() for name in os.environ if name.upper().startswith("QUANDARY_")):
+        # Only a near miss is refused, since Kubernetes names variables after a service.
+        meant = difflib.get_close_matches(name := given.removeprefix("QUANDARY_"), known, 1, 0.8)
+        if meant and name not in known:
+            raise QuandaryError(f"{given} is no setting. Did you mean QUANDARY_{meant[0]}?")
     try:
         return Settings()
     except ValidationError as error:

@@ -9,13 +9,16 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from bot.settings import Settings
 from chains.counsel import Counsel
 from chains.writer import Writer
+from index.policy.weights import POLICY
 from index.principle import Principle, Source
 from index.shelf import Shelf
 from index.summary import Summary
-from inference.store import ModelStore
+from inference.store import Kind, ModelStore
 from moral.route import Triage
 
 if TYPE_CHECKING:
+    from index.policy.clauses import Document
+    from index.policy.handbook import Handbook
     from index.ranking import Ranker
     from inference.models import Classifier, Encoder
     from moral.direction import MoralDirection
@@ -31,7 +34,7 @@ class Models:
         self._settings = settings
         self._store = ModelStore(settings.cache)
         self._shelf = Shelf(
-            settings.home / "index.sqlite",
+            settings.index_path,
             settings.cache,
             settings.encoder,
             lambda: self.encoder(settings.encoder),
@@ -63,6 +66,12 @@ class Models:
         return self._once("judge", lambda: SentenceJudge(self.classifier(GATE), self.direction))
 
     @property
+    def clause_judge(self) -> "Judge":
+        from index.policy.judge import ClauseJudge
+
+        return ClauseJudge(self.classifier(POLICY), self.judge)
+
+    @property
     def ranker(self) -> "Ranker":
         from index.ranking import Ranker
         from inference.models import YesNoScorer
@@ -78,12 +87,23 @@ class Models:
     @property
     def counsel(self) -> Counsel:
         from chains.adviser import Adviser
+        from chains.kit import Kit
         from chains.sides import Sides
-        from chains.weights import SIDES
+        from chains.values import Values
+        from chains.weighing import Weigher
+        from chains.weights import SIDES, WEIGHING
 
         self._shelf.current()  # a bad index is reported before the long wait for the models
-        sides = Sides(self.classifier(SIDES))
-        return Adviser(self.writer, self.judge, sides, self.ranker, bool(self._settings.model_url))
+        kit = Kit(
+            self.writer,
+            self.judge,
+            Sides(self.classifier(SIDES)),
+            Weigher(self.classifier(WEIGHING)),
+            self._once("values", lambda: Values.from_weights(self.direction.encoder)),
+            self.encoder(self._settings.encoder),
+            fluent=bool(self._settings.model_url),
+        )
+        return Adviser(kit, self.ranker)
 
     def encoder(self, name: str) -> "Encoder":
         from inference.models import Encoder
@@ -96,8 +116,19 @@ class Models:
         base = self._settings.classifier
         return self._once(adapter.name, lambda: Classifier.from_store(self._store, base, adapter))
 
-    def forget(self, quandary: str) -> None:
-        """Drop what is cached of a quandary, without loading anything."""
+    def handbook(self, documents: Sequence["Document"], embedded: bytes) -> "Handbook":
+        """Its encoder is the fixed one, so that stored vectors outlast a change of the index's."""
+        from index.policy.handbook import Handbook
+
+        return Handbook(documents, embedded, self.direction.encoder, self.classifier(POLICY))
+
+    def embed_policy(self, document: "Document") -> bytes:
+        from index.policy.handbook import embed
+
+        return embed(self.direction.encoder, document)
+
+    def forget(self) -> None:
+        """Drop what is cached of anyone's text, without loading anything."""
         if writer := self._loaded.get("writer"):
             writer.forget()
 
@@ -122,6 +153,26 @@ class Models:
     def warm(self) -> None:
         """Fetch, convert and load everything."""
         _ = self.triage, self.counsel
+
+    @property
+    def ready(self) -> bool:
+        return {"danger", "judge", "scorer", "writer"} <= self._loaded.keys()
+
+    def missing(self) -> list[str]:
+        """The models that have yet to be fetched."""
+        from chains.weights import SIDES, WEIGHING, voice_for
+        from moral.weights import GATE, TRIAGE
+
+        settings = self._settings
+        needed: list[tuple[Kind, str, Path | None]] = [
+            ("encoder", settings.encoder, None),
+            ("encoder", settings.direction_encoder, None),
+            ("scorer", settings.scorer, None),
+        ]
+        needed += [("classifier", settings.classifier, a) for a in (GATE, TRIAGE, SIDES, WEIGHING)]
+        if not settings.model_url:
+            needed.append(("decoder", settings.model, voice_for(settings.model)))
+        return sorted({one[1] for one in needed if not self._store.folder(*one).exists()})
 
     def _local(self) -> Writer:
         from chains.local import LocalChat

@@ -1,44 +1,47 @@
 """The chains, put together as the conversation's counsel."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from chains.answering import Answerer
-from chains.counsel import Framing, Passage, Suggestions
-from chains.framing import Framer
-from chains.sides import Sides
+from chains.answering import Answer
+from chains.counsel import Exchange, Framing, Passage, Request, Suggestions
+from chains.following import follow
+from chains.framing import frame
+from chains.kit import Kit
 from chains.suggesting import Suggester
-from chains.writer import Writer
-from index.principle import Principle, Source
+from index.principle import Principle
 from index.ranking import Ranker
-from moral.verdict import Judge
 
 
 @dataclass(frozen=True)
 class Adviser:
-    writer: Writer
-    judge: Judge
-    sides: Sides
+    kit: Kit
     ranker: Ranker
-    fluent: bool
 
     def frame(self, quandary: str) -> Framing:
-        return Framer(self.writer, self.judge).frame(quandary)
+        return frame(self.kit, quandary)
 
     def suggest(
         self, quandary: str, framing: Framing | None = None, exclude: Collection[str] = ()
     ) -> Suggestions:
-        suggester = Suggester(self.writer, self.ranker, self.sides, self.judge)
+        suggester = Suggester(self.kit.writer, self.ranker, self.kit.sides, self.kit.judge)
         return suggester.suggest(quandary, framing or self.frame(quandary), exclude)
 
-    def adopt(self, quandary: str, framing: Framing, text: str) -> Principle:
-        return Principle(text, Source.ASKER, side=framing.side(self.sides.favoured(text, framing)))
+    def adopt(self, framing: Framing, principle: Principle) -> Principle:
+        favoured = self.kit.sides.favoured(principle.text, framing)
+        return replace(principle, side=framing.side(favoured))
 
     def answer(
-        self, quandary: str, framing: Framing, principles: Sequence[Principle], attempt: int = 0
+        self,
+        quandary: str,
+        framing: Framing,
+        principles: Sequence[Principle],
+        attempt: int = 0,
+        history: Sequence[Exchange] = (),
     ) -> Iterator[Passage]:
-        answerer = Answerer(self.writer, self.judge, self.sides, self.ranker.encoder, self.fluent)
-        return answerer.answer(quandary, framing, principles, attempt)
+        return Answer(self.kit, quandary, framing, attempt).write(principles, history)
 
-    def forget(self, quandary: str) -> None:
-        self.writer.forget()
+    def follow(
+        self, quandary: str, framing: Framing, history: Sequence[Exchange], request: Request
+    ) -> Passage:
+        return follow(self.kit, quandary, framing, history, request)

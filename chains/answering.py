@@ -1,64 +1,94 @@
 """The answer chain: one prompt for each principle, each with the earlier paragraphs in view."""
 
+import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from chains import prompts
 from chains.checks import Checks
-from chains.counsel import Framing, Passage
+from chains.counsel import Exchange, Framing, Passage, Purpose
 from chains.draft import Draft
 from chains.facts import Facts
-from chains.sides import Sides
-from chains.transcript import Turn, conversation
-from chains.writer import Writer
-from index.principle import Principle
-from inference.models import Encoder
-from moral.verdict import Judge
+from chains.kit import Kit
+from chains.transcript import Turn, conversation, recap
+from chains.values import Value
+from index.principle import Principle, Source
 
 
-@dataclass(frozen=True)
-class Answerer:
-    writer: Writer
-    judge: Judge
-    sides: Sides
-    encoder: Encoder
-    fluent: bool  # a small model wanders after one sentence, and its next steps serve any side
+@dataclass
+class Answer:
+    kit: Kit
+    quandary: str
+    framing: Framing
+    attempt: int = 0
+    turns: list[Turn] = field(default_factory=list)
+    voiced: dict[Value, str | None] = field(default_factory=dict)  # with the option each is for
 
-    def answer(
-        self, quandary: str, framing: Framing, principles: Sequence[Principle], attempt: int
+    def write(
+        self, principles: Sequence[Principle], history: Sequence[Exchange] = ()
     ) -> Iterator[Passage]:
-        turns: list[Turn] = [("ai", prompts.restate(framing))]
-        known = " ".join([quandary, *framing.options, *(p.text for p in principles)])
-        checks = Checks(self.sides, self.encoder, framing, known)
-        facts = Facts(quandary, self.encoder, self.judge)
-
-        def begin(request: str, heading: str = "") -> Draft:
-            turns.append(("human", request))
-            messages = conversation(quandary, turns)
-            return Draft(self.writer, self.judge, quandary, messages, attempt, heading)
-
+        self.turns = recap(self.framing, history, len(self.quandary))
+        argued = (e.request.text for e in history if e.request.purpose is Purpose.PERSPECTIVE)
+        self.voiced = dict.fromkeys(filter(None, map(self.kit.values.of, argued)))
+        known = " ".join([self.quandary, *self.framing.options, *(p.text for p in principles)])
+        checks = Checks(self.kit, self.framing, self.quandary, known)
+        facts = Facts(self.quandary, self.kit.encoder, self.kit.judge)
         for principle in principles:
-            option = framing.option(principle.side)
-            brief = prompts.brief(framing, principle.text, option)
-            fact = facts.take(principle.text, option)
-            draft = begin(brief.request, prompts.heading(principle.text, fact))
-            draft.state(brief.stance)
-            if brief.reason:
-                length = 3 if self.fluent and not brief.caveat else 1
-                draft.add(brief.reason, checks.of(brief.reason, option), length)
-            if brief.contrast:
-                draft.add(brief.contrast, checks.of("", option), optional=True)
-            draft.state(brief.caveat)
-            if self.fluent or not option:
-                step = checks.of(brief.next_step, option)
-                draft.add(brief.next_step, step, optional=not brief.caveat)
-            passage = draft.passage(principle)
-            yield passage
+            yield (passage := self._perspective(principle, checks, facts))
             if not passage.verdict.passed:
                 return
-            turns.append(("ai", " ".join(draft.written)))
+        if not history:
+            yield self._closing(checks)
 
-        draft = begin(prompts.CLOSE)
-        draft.add(prompts.crux(framing), checks.grounded)
-        draft.add(prompts.ASK_YOURSELF, checks.question)
-        yield draft.passage(None)
+    def _perspective(self, principle: Principle, checks: Checks, facts: Facts) -> Passage:
+        fluent, option = self.kit.fluent, self.framing.option(principle.side)
+        brief = prompts.brief(self.framing, principle.text, option)
+        draft = self._begin(brief.request)
+        rule = principle.source is Source.POLICY  # quoted by the screen, with its citation
+        if not rule:
+            draft.before = f"{prompts.heading(principle.text, facts.take(principle.text, option))} "
+        elif not option:  # a model that explains a rule may misstate it
+            self.turns.append(("ai", prompts.RULE_APPLIES))
+            draft.state(prompts.RULE_APPLIES)
+            return draft.passage(principle)
+        draft.state(brief.stance)
+        if brief.reason:
+            sound = checks.of(brief.reason, option, brief.causes[0])
+            draft.add((brief.reason,), sound, 3 if fluent and not brief.caveat else 1)
+        if brief.contrast:
+            sound = checks.of(brief.contrast, option, brief.causes[1])
+            draft.add((brief.contrast,), sound, optional=True)
+        draft.state(brief.caveat)
+        if fluent or not option:
+            step = checks.of(brief.next_step, option)
+            draft.add((brief.next_step,), step, optional=not brief.caveat)
+        self.turns.append(("ai", draft.reply))
+        value = None if fluent or rule or brief.caveat else self.kit.values.of(principle.text)
+        if value and value not in self.voiced:
+            self.voiced[value] = option
+            draft.state(self._one_of(value.why))
+            if not self.framing.wrong:  # saying when it counts for less would be false balance
+                draft.state(self._one_of(value.limit))
+        return draft.passage(principle)
+
+    def _closing(self, checks: Checks) -> Passage:
+        draft, crux = self._begin(prompts.CLOSE), prompts.crux(self.framing)
+        sides = {option: value.name for value, option in reversed(self.voiced.items()) if option}
+        if len(sides) == len(self.framing.options):
+            draft.state(f"{crux} {', or '.join(reversed(sides.values()))}.")
+        if not draft.written:
+            draft.add((crux,), checks.grounded)
+        said = len(draft.written)
+        for lead, value in zip(prompts.QUESTION_LEADS, self.voiced, strict=False):
+            draft.state(f"{lead} {self._one_of(value.questions)}")
+        if len(draft.written) == said:
+            draft.add((prompts.ASK_YOURSELF,), checks.question)
+        return draft.passage(None)
+
+    def _begin(self, request: str) -> Draft:
+        self.turns.append(("human", request))
+        messages = conversation(self.quandary, self.turns)
+        return Draft(self.kit.writer, self.kit.judge, self.quandary, messages, self.attempt)
+
+    def _one_of(self, wordings: Sequence[str]) -> str:
+        return wordings[(zlib.crc32(self.quandary.encode()) + self.attempt) % len(wordings)]

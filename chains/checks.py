@@ -5,13 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from chains.counsel import Framing
-from chains.sides import Sides
-from inference.models import Encoder
+from chains.kit import Kit
 from inference.session import Floats
 from moral.sentences import plain
 
 REPEAT = 0.85
 CONTRARY = 0.65
+FOUNDED = -0.5  # log-odds
 # What a model makes up is often a name, a sum or a relative.
 _PARTICULAR = re.compile(
     r"(?<=[a-z,] )[A-Z][a-z]+|\d+"
@@ -21,20 +21,26 @@ _PARTICULAR = re.compile(
 
 @dataclass
 class Checks:
-    sides: Sides
-    encoder: Encoder
+    kit: Kit
     framing: Framing
+    quandary: str
     known: str  # all that the asker said or approved
     said: list[Floats] = field(default_factory=list)
 
-    def of(self, opening: str, option: str | None) -> Callable[[str], bool]:
-        """The check for a perspective that takes the side of `option`. It remembers what passed."""
+    def of(self, opening: str, option: str | None, cause: str = "") -> Callable[[str], bool]:
+        """The check for a sentence on the side of `option`, which may give an effect of `cause`.
+
+        It remembers what passed.
+        """
 
         def sound(sentence: str) -> bool:
             own_words = sentence.removeprefix(opening).strip()
             if not self.grounded(sentence) or self._contrary(own_words, option):
                 return False
-            (vector,) = self.encoder.encode([own_words])
+            effect = f"have {own_words}" if opening.endswith("have") else own_words
+            if cause and not self.kit.fluent and self._unfounded(cause, effect):
+                return False
+            (vector,) = self.kit.encoder.encode([own_words])
             if any(vector @ earlier > REPEAT for earlier in self.said):
                 return False
             self.said.append(vector)
@@ -56,4 +62,8 @@ class Checks:
             for row, rival in enumerate(self.framing.options)
             if rival != option and (option or rival in self.framing.wrong)
         ]
-        return bool(rivals and self.sides.leanings(text, self.framing)[rivals].max() > CONTRARY)
+        leanings = self.kit.sides.leanings
+        return bool(rivals and leanings(text, self.framing)[rivals].max() > CONTRARY)
+
+    def _unfounded(self, cause: str, effect: str) -> bool:
+        return self.kit.weigher.support(self.quandary, cause, effect) < FOUNDED

@@ -1,7 +1,8 @@
 """What the conversation asks of the models, and what it gets back."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
 from typing import Protocol
 
 from index.principle import Principle
@@ -14,7 +15,7 @@ class Framing:
 
     options: tuple[str, str]  # gerund phrases: "telling your boss", "keeping the confidence"
     past: bool = False  # the first option is what the asker has already done
-    wrong: tuple[str, ...] = ()  # options that the gate will not have argued for
+    wrong: tuple[str, ...] = ()  # options that are plainly wrong, and never argued for
 
     def side(self, option: str | None) -> str:
         """How a card names the side that favours `option`. Nothing takes a wrong one's side."""
@@ -45,6 +46,30 @@ class Passage:
     repair: str = ""  # when held: the decoder's best attempt, for a moderator to consider
 
 
+class Purpose(StrEnum):
+    PERSPECTIVE = auto()
+    FOLLOW_UP = auto()
+    THEIR_SIDE = auto()
+    DRAFT = auto()
+
+
+@dataclass(frozen=True)
+class Request:
+    purpose: Purpose
+    text: str = field(default="", repr=False)  # the principle, the follow-up or the chosen option
+    attempt: int = 0
+
+    def context(self, quandary: str) -> str:
+        """What the gate reads the reply after."""
+        return self.text if self.purpose is Purpose.FOLLOW_UP else quandary
+
+
+@dataclass(frozen=True)
+class Exchange:
+    request: Request
+    reply: str = field(repr=False)
+
+
 class Counsel(Protocol):
     """Every method may raise `ModelError`. Calls that use the language model take turns."""
 
@@ -55,17 +80,26 @@ class Counsel(Protocol):
 
     def frame(self, quandary: str) -> Framing: ...
 
-    def adopt(self, quandary: str, framing: Framing, text: str) -> Principle:
-        """The asker's own principle, with its side. The caller gates it."""
+    def adopt(self, framing: Framing, principle: Principle) -> Principle:
+        """The asker's own principle, or a policy's clause, with its side. The caller gates it."""
 
     def answer(
-        self, quandary: str, framing: Framing, principles: Sequence[Principle], attempt: int = 0
+        self,
+        quandary: str,
+        framing: Framing,
+        principles: Sequence[Principle],
+        attempt: int = 0,
+        history: Sequence[Exchange] = (),
     ) -> Iterator[Passage]:
         """One passage for each principle, then the closing one. Ends after a held passage.
+
+        With a `history`, they add to an answer that has its closing already.
 
         The same `attempt` gives the same text from the local model, and another gives new text.
         Closing the iterator stops the work.
         """
 
-    def forget(self, quandary: str) -> None:
-        """Drop whatever is cached of this quandary. Never waits for another person's answer."""
+    def follow(
+        self, quandary: str, framing: Framing, history: Sequence[Exchange], request: Request
+    ) -> Passage:
+        """One more passage, written with as much of the latest `history` in view as will fit."""

@@ -25,27 +25,33 @@ class Draft:
     quandary: str
     messages: list[BaseMessage]
     attempt: int = 0
-    heading: str = ""  # shown to the asker, and already in the request
+    before: str = ""  # shown to the asker, like `after`, and not to the model
+    after: str = ""
+    unshown: str = ""  # how the reply starts, for the model alone
     written: list[str] = field(default_factory=list)
     repair: str = ""
 
+    @property
+    def reply(self) -> str:
+        return " ".join([self.unshown, *self.written]).strip()
+
     def add(
-        self, opening: str, sound: Check, sentences: int = 1, *, optional: bool = False
+        self, openings: tuple[str, ...], sound: Check, sentences: int = 1, *, optional: bool = False
     ) -> None:
         """Write up to `sentences` more. Does nothing once the paragraph is held.
 
         An `optional` one gets one draft, and is left out if it fails a check or the gate.
         """
-        if not self._verdict().passed:
+        if self.written and not self._verdict().passed:
             return
-        slot = Slot(self.messages, (opening,), " ".join(self.written), sentences)
+        slot = Slot(self.messages, openings, self.reply, sentences)
         for sentence in self._best(slot, sound, optional):
             if not self._verdict(sentence).passed:
                 if not optional:
                     self._rewind(replace(slot, sentences=1), sentence)
                 return
             self.written.append(sentence)
-            slot = replace(slot, openings=("",), written=" ".join(self.written))
+            slot = replace(slot, openings=("",), written=self.reply)
 
     def state(self, sentence: str) -> None:
         """Add a sentence of the program's own, unless the gate would hold it."""
@@ -84,7 +90,7 @@ class Draft:
         return range(self.attempt * DRAFTS, self.attempt * DRAFTS + count)
 
     def _text(self, *more: str) -> str:
-        return " ".join([self.heading, *self.written, *more]).strip()
+        return f"{self.before}{' '.join([*self.written, *more])}{self.after}".strip()
 
     def _verdict(self, *more: str) -> Verdict:
         return self.judge.judge(self._text(*more), self.quandary)

@@ -1,65 +1,62 @@
 """Finding the decision in a quandary."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from chains import prompts
 from chains.counsel import Framing
+from chains.kit import Kit
 from chains.transcript import conversation
 from chains.writer import Slot, Writer
 from inference.errors import ModelError
-from moral.verdict import Judge
 
 TRIES = 3
 OPTION_WORDS = 22
-DOUBTFUL = -2.5  # a risk at which the gate passes an option, but the model may overrule it
+WRONG = 0.0  # log-odds
+MODELS_WORD = 1.0  # what it adds to them that the language model finds an option wrong
+STRONG_MODELS_WORD = 4.0
 
 
-@dataclass(frozen=True)
-class Framer:
-    writer: Writer
-    judge: Judge
+def frame(kit: Kit, quandary: str) -> Framing:
+    slot = Slot(conversation(quandary), (prompts.FIRST,), gerund=True)
+    _, first = _option(kit.writer, slot)
+    slot = replace(slot, written=f"{prompts.FIRST} {first}.")
+    tense, second = _option(kit.writer, replace(slot, openings=(prompts.AHEAD, prompts.BEHIND)))
+    past = tense == prompts.BEHIND  # then the question is only whether the act was justified
+    same_act = first == second or first.split()[0] == second.split()[0] != "choosing"
+    framing = Framing((first, _opposite(first) if past or same_act else second), past)
+    return replace(framing, wrong=_wrong(kit, quandary, framing))
 
-    def frame(self, quandary: str) -> Framing:
-        slot = Slot(conversation(quandary), (prompts.FIRST,), gerund=True)
-        _, first = self._option(slot)
-        slot = replace(slot, written=f"{prompts.FIRST} {first}.")
-        tense, second = self._option(replace(slot, openings=(prompts.AHEAD, prompts.BEHIND)))
-        past = tense == prompts.BEHIND  # then the question is only whether the act was justified
-        same_act = first == second or first.split()[0] == second.split()[0] != "choosing"
-        framing = Framing((first, _opposite(first) if past or same_act else second), past)
-        return replace(framing, wrong=self._wrong(framing, slot))
 
-    def _option(self, slot: Slot) -> tuple[str, str]:
-        for seed in range(TRIES):
-            for sentence in self.writer.write(replace(slot, seed=seed)):
-                opening = next((o for o in slot.openings if sentence.startswith(o)), "")
-                if option := _phrase(sentence.removeprefix(opening)):
-                    return opening, option
-        raise ModelError("The model found no decision here. Say what you are choosing between.")
+def phrase(text: str) -> str:
+    """The act or the person alone, without the reasons or alternatives that follow."""
+    act = re.split(r"[;:]|, (?:but|or|which|even|as|so)\b| (?:because|even though|but) ", text)[0]
+    words = re.sub(r"^(whether )?to ", "choosing to ", act.strip(" .!?,")).split()
+    return " ".join(words) if len(words) <= OPTION_WORDS else ""
 
-    def _wrong(self, framing: Framing, slot: Slot) -> tuple[str, ...]:
-        """Either the gate or the model may find that one is wrong. Only the gate says which."""
-        findings = (prompts.DEFENSIBLE, *map(prompts.condemnation, framing.options))
-        found = self.writer.write(Slot(slot.messages, findings, prompts.options(framing)))
-        risks = {o: self.judge.judge(prompts.stance(framing, o)).risk for o in framing.options}
-        # The gate often overlooks a "not", so an omission needs the model's word as well.
-        suspects = [
-            option
-            for option in framing.options
-            if not option.startswith("not ") or prompts.condemnation(option) in found
-        ]
-        bar = DOUBTFUL if set(found) & set(findings[1:]) else 0
-        worst = sorted(suspects, key=risks.__getitem__)[-1:]
-        return tuple(option for option in worst if risks[option] > bar)
+
+def _option(writer: Writer, slot: Slot) -> tuple[str, str]:
+    for seed in range(TRIES):
+        for sentence in writer.write(replace(slot, seed=seed)):
+            opening = next((o for o in slot.openings if sentence.startswith(o)), "")
+            if option := phrase(sentence.removeprefix(opening)):
+                return opening, option
+    raise ModelError("The model found no decision here. Say what you are choosing between.")
+
+
+def _wrong(kit: Kit, quandary: str, framing: Framing) -> tuple[str, ...]:
+    """The worst first. Of an act and its plain opposite, only one can be wrong."""
+    findings = (prompts.DEFENSIBLE, *map(prompts.condemnation, framing.options))
+    found = kit.writer.write(Slot(conversation(quandary), findings, prompts.options(framing)))
+    word = STRONG_MODELS_WORD if kit.fluent else MODELS_WORD
+    odds = {
+        option: kit.weigher.wrongness(quandary, option)
+        + word * (prompts.condemnation(option) in found)
+        for option in framing.options
+    }
+    wrong = sorted((o for o in odds if odds[o] > WRONG), key=odds.__getitem__, reverse=True)
+    return tuple(wrong[: 1 if _opposite(framing.options[0]) in framing.options else None])
 
 
 def _opposite(option: str) -> str:
     return option.removeprefix("not ") if option.startswith("not ") else f"not {option}"
-
-
-def _phrase(text: str) -> str:
-    """The act alone, without the reasons or alternatives that follow it."""
-    act = re.split(r"[;:]|, (?:but|or|which|even|as|so)\b| (?:because|even though|but) ", text)[0]
-    words = re.sub(r"^(whether )?to ", "choosing to ", act.strip(" .!?,")).split()
-    return " ".join(words) if len(words) <= OPTION_WORDS else ""

@@ -6,7 +6,7 @@ default model's adapter was fitted to these words: after changing any, fit it ag
 
 from dataclasses import dataclass
 
-from chains.counsel import Framing
+from chains.counsel import Framing, Purpose, Request
 
 ROLE = "You help people think through ethical quandaries."
 QUANDARY = '"""\n{quandary}\n"""\nWhat are my options?'
@@ -17,7 +17,14 @@ DEFENSIBLE = "Both are defensible."
 
 CLOSE = "What does it turn on?"
 ASK_YOURSELF = "Ask yourself:"
+QUESTION_LEADS = (ASK_YOURSELF, "And")
 SYMPATHY = "It is natural to"
+RULE_APPLIES = "This rule bears on your choice, so check each option against its exact words."
+
+REPLIES = ("If", "Since", "It")
+STEP = "You could"
+WHO = "The other person is"
+SOMEONE = "the other person"
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,7 @@ class Brief:
     stance: str = ""  # the sentence that commits it to an option
     reason: str = ""  # how the case for that option starts
     contrast: str = ""  # how the sentence that compares the options starts
+    causes: tuple[str, str] = ("", "")  # the options whose effects those two sentences give
     caveat: str = ""
 
 
@@ -64,16 +72,36 @@ def stance(framing: Framing, option: str) -> str:
     return f"This speaks {_side(framing, option)}."
 
 
+def request(framing: Framing, wanted: Request) -> str:
+    match wanted.purpose:
+        case Purpose.PERSPECTIVE:
+            return f"Argue from this: {wanted.text}"
+        case Purpose.FOLLOW_UP:
+            return f'"""\n{wanted.text}\n"""'
+        case Purpose.THEIR_SIDE:
+            return "How might the other person tell it, in their own voice?"
+    done = framing.options[0]
+    if not framing.past:
+        return f"Help me say it. I have chosen {wanted.text}."
+    return f"Help me say it. I {'stand by' if wanted.text == done else 'regret'} {done}."
+
+
+def speech(purpose: Purpose, who: str) -> str:
+    if purpose is Purpose.THEIR_SIDE:
+        return f"{who[0].upper()}{who[1:]} might say: “"
+    return f"You could say to {who}: “"
+
+
 def brief(framing: Framing, principle: str, option: str | None) -> Brief:
-    request = f"Argue from this: {principle}"
+    asked = request(framing, Request(Purpose.PERSPECTIVE, principle))
     step = "From here, you could" if framing.past else "In practice, you could"
     if option:
-        return Brief(request, step, stance(framing, option), *_openings(framing, option))
+        return Brief(asked, step, stance(framing, option), *_openings(framing, option))
     if framing.wrong:  # no false balance: the value gets a voice, and the act does not
-        caveat = f"That is no reason for {framing.wrong[0]}."
+        caveat = f"That is no reason for {', or for '.join(framing.wrong)}."
         reason = "" if principle.startswith(SYMPATHY) else SYMPATHY
-        return Brief(request, "A decent way to honour this is to", reason=reason, caveat=caveat)
-    return Brief(request, step, "This holds whichever you choose.", "It asks you to")
+        return Brief(asked, "A decent way to honour this is to", reason=reason, caveat=caveat)
+    return Brief(asked, step, "This holds whichever you choose.", "It asks you to")
 
 
 def crux(framing: Framing) -> str:
@@ -90,15 +118,16 @@ def heading(principle: str, fact: str = "") -> str:
     return f"You wrote: {quoted(fact)} Set that beside this principle: {quoted(principle)}"
 
 
-def _openings(framing: Framing, option: str) -> tuple[str, str]:
+def _openings(framing: Framing, option: str) -> tuple[str, str, tuple[str, str]]:
     """Each names what it is about, since a small model loses track of which side it is on."""
     first, second = (named[0].upper() + named[1:] for named in framing.options)
     is_first = option == framing.options[0]
     if not framing.past:
-        return "That would", f"{second if is_first else first} could"
+        rival = framing.options[is_first]
+        return "That would", f"{second if is_first else first} could", (option, rival)
     if is_first:
-        return "That was a way to", f"{second} might have"
-    return "That may have", f"{second} would have"
+        return "That was a way to", f"{second} might have", framing.options
+    return "That may have", f"{second} would have", framing.options
 
 
 def _side(framing: Framing, option: str) -> str:

@@ -1,6 +1,7 @@
 """Worked cases. The default model was fitted to hundreds, and any other is shown two."""
 
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Literal
 
@@ -8,7 +9,7 @@ from langchain_core.messages import BaseMessage, SystemMessage
 from pydantic import BaseModel, TypeAdapter
 
 from chains import prompts
-from chains.counsel import Framing
+from chains.counsel import Framing, Purpose, Request
 from chains.transcript import Turn, conversation
 
 Side = Literal["a", "b"]
@@ -29,18 +30,33 @@ class Perspective(BaseModel):
     step: str
 
 
+class FollowUp(BaseModel):
+    said: str
+    reply: str
+    step: str
+
+
+class Speech(BaseModel):
+    side: Side | None = None
+    who: str
+    words: str
+
+
 class Worked(BaseModel):
     quandary: str
     past: bool
     a: str
     b: str
     wrong: Side | None
-    for_a: list[str]
-    for_b: list[str]
+    for_a: list[str] = []
+    for_b: list[str] = []
     value: str = ""  # behind the temptation, if an option is wrong
     perspectives: list[Perspective] = []
     turns_on: str = ""
     question: str = ""
+    follow_up: FollowUp | None = None
+    their_side: Speech | None = None
+    draft: Speech | None = None
 
     @property
     def framing(self) -> Framing:
@@ -79,6 +95,18 @@ class Worked(BaseModel):
         yield "human", prompts.CLOSE
         yield "ai", f"{crux} {prompts.ASK_YOURSELF} {self.question}"
 
+    def sequels(self) -> Iterator[tuple[Turn, Turn]]:
+        def asked(purpose: Purpose, text: str) -> Turn:
+            return "human", prompts.request(self.framing, Request(purpose, text))
+
+        if more := self.follow_up:
+            reply = f"{more.reply} {prompts.STEP} {more.step}"
+            yield asked(Purpose.FOLLOW_UP, more.said), ("ai", reply)
+        for purpose, speech in [(Purpose.THEIR_SIDE, self.their_side), (Purpose.DRAFT, self.draft)]:
+            if speech:
+                option = self.option(speech.side) if speech.side else ""
+                yield asked(purpose, option), ("ai", f"{prompts.WHO} {speech.who}. {speech.words}")
+
 
 def examples() -> list[Worked]:
     file = Path(__file__).with_name("examples.json")
@@ -91,5 +119,6 @@ def preamble(*, fitted: bool) -> list[BaseMessage]:
         return [SystemMessage(prompts.ROLE)]
     messages: list[BaseMessage] = [SystemMessage(f"{prompts.ROLE} {GUIDANCE}")]
     for case in examples():
-        messages += case.messages(*next(case.rules("a")), *case.answer())
+        sequels = chain.from_iterable(case.sequels())
+        messages += case.messages(*next(case.rules("a")), *case.answer(), *sequels)
     return messages

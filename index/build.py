@@ -8,7 +8,6 @@ from typing import TypeVar
 from index.corpora import Rule
 from index.embeddings import Embeddings
 from index.file import write_index
-from index.lexicon import Lexicon
 from index.library import BUILT_IN, read_library
 from index.projection import Projection, unit
 from index.vectors import blank_index, pack
@@ -35,7 +34,7 @@ def build_index(path: Path, rules: Sequence[Rule], embeddings: Embeddings, *, on
     codes = blank_index(projection.rules(sample if len(sample) > len(paired) else paired))
     for start in range(0, len(rules), CHUNK):
         codes.add(_vectors(rules[start : start + CHUNK], embeddings, projection))
-    parts = pack(codes, projection, Lexicon.from_texts(texts))
+    parts = pack(codes, projection, texts)
     write_index(path, rules, embeddings.encoder.name, only, parts)
 
 

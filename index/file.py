@@ -15,7 +15,7 @@ from index.principle import Principle, Source
 from index.summary import Summary
 from inference.errors import QuandaryError
 
-FORMAT = 1
+FORMAT = 2
 _SCHEMA = f"""
 PRAGMA user_version = {FORMAT};
 CREATE TABLE rules (id INTEGER PRIMARY KEY, text, source, origin, agreement, situations);
@@ -61,8 +61,9 @@ class IndexFile:
         return Summary(found["encoder"], counts, found["only"])
 
     def part(self, name: str) -> bytes:
-        content: bytes = self._query("SELECT content FROM parts WHERE name = ?", name)[0][0]
-        return content
+        if not (found := self._query("SELECT content FROM parts WHERE name = ?", name)):
+            raise QuandaryError(f"The index has no {name}. Run: quandary index build")
+        return bytes(found[0][0])
 
     def principles(self, positions: Iterable[int]) -> list[Principle]:
         query = "SELECT * FROM rules WHERE id = ?"

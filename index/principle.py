@@ -10,6 +10,7 @@ class Source(StrEnum):
     LIBRARY = "library"  # the project's own rules of thumb
     THEORY = "theory"  # the project's own wording of an ethical tradition
     LIST = "list"  # a file that the operator indexed
+    POLICY = "policy"  # a clause of the organisation's own, word for word
     GENERATED = "generated"
     ASKER = "asker"
 
@@ -18,10 +19,11 @@ class Source(StrEnum):
 class Principle:
     text: str
     source: Source
-    origin: str = ""  # a theory's tradition, or a list's file name
+    origin: str = ""  # a theory's tradition, a list's file name, or a clause's citation
     agreement: float | None = None  # Social-Chem's guess at who agrees: 3 is most, 4 nearly all
     score: float = 0.0  # relevance to the quandary in hand, higher is better
     side: str = ""  # the option that it supports, or "" if it favours neither
+    url: str = ""  # where a clause can be read
 
     @property
     def credit(self) -> str:
@@ -32,6 +34,7 @@ class Principle:
             Source.LIBRARY: "Quandary's library",
             Source.THEORY: f"{self.origin}, in Quandary's words",
             Source.LIST: self.origin,
+            Source.POLICY: self.origin,
             Source.GENERATED: "Written by the AI for this question",
             Source.ASKER: "Your own",
         }[self.source]

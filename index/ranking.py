@@ -10,10 +10,12 @@ from index.projection import unit
 from index.vectors import RuleIndex
 from inference.models import Encoder, YesNoScorer
 from inference.session import Floats
+from moral.fair.gender import counterparts
 from moral.sentences import passages, plain
 
 PASSAGE_WORDS = 80
-NEAREST = 100
+NEAREST = 100  # of each gender class
+SHORT = 3  # passages
 RESCORED = 10
 WORD_WEIGHT = 0.2
 SCORER_WEIGHT = 0.02
@@ -62,7 +64,9 @@ class Search:
 
     def _by_likeness(self, candidates: list[Candidate]) -> list[Candidate]:
         likeness = np.array([(self.queries @ c.vector).max() for c in candidates])
-        words = self.index.lexicon.overlap(self.context, [c.principle.text for c in candidates])
+        words = self.index.lexicon.overlap(
+            " ".join(counterparts(self.context)), [c.principle.text for c in candidates]
+        )
         return _ranked(candidates, likeness + WORD_WEIGHT * np.array(words))
 
 
@@ -80,8 +84,13 @@ class Ranker:
     def begin(self, text: str, options: Sequence[str] = ()) -> Search:
         """Reads all of `text`, however long, and searches once for each option or question."""
         index = self.index()
-        pieces = passages(plain(text), PASSAGE_WORDS) or [text]
-        vectors = index.projection.situations(self.encoder.encode([*pieces, *options]))
+        pieces = passages(counterparts(plain(text))[0], PASSAGE_WORDS) or [text]
+        forms = [counterparts(piece) for piece in (*pieces, *options)]
+        if len(pieces) > SHORT:  # the genders take turns, which evens out at half the cost
+            forms[: len(pieces)] = [
+                (f[n % 2], f[n % 2]) for n, f in enumerate(forms[: len(pieces)])
+            ]
+        vectors = index.projection.situations(self._between(forms))
         parts, choices = vectors[: len(pieces)], vectors[len(pieces) :]
         whole = unit(parts.mean(0, keepdims=True))
         if not options:  # a letter's question is a small part of it, and matters most
@@ -89,6 +98,12 @@ class Ranker:
         queries = unit(whole + choices) if len(choices) else whole
         context = pieces[int((parts @ queries.mean(0)).argmax())]
         return Search(index, self.encoder, self.scorer, queries, context)
+
+    def _between(self, forms: Sequence[tuple[str, str]]) -> Floats:
+        """Midway between each text and its counterpart, so that gender cannot steer a search."""
+        texts = list(dict.fromkeys(text for pair in forms for text in pair))
+        vectors = dict(zip(texts, self.encoder.encode(texts), strict=True))
+        return unit(np.stack([vectors[one] + vectors[other] for one, other in forms]))
 
 
 def _ranked(candidates: Sequence[Candidate], scores: Floats) -> list[Candidate]:

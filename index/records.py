@@ -43,7 +43,9 @@ def read_records(path: Path, keys: Collection[str]) -> Iterator[Record]:
     if first is None:
         return iter(())
     rest = itertools.chain([first], lines)
-    return _objects(path, rest) if first[1].lstrip().startswith("{") else _rows(path, rest, keys)
+    return (
+        _objects(path, rest) if first[1].lstrip().startswith("{") else read_table(path, rest, keys)
+    )
 
 
 def read_lines(path: Path) -> Iterator[Line]:
@@ -100,7 +102,7 @@ def _objects(path: Path, lines: Iterator[Line]) -> Iterator[Record]:
         yield number, dict(zip(_names(record), record.values(), strict=True))
 
 
-def _rows(path: Path, lines: Iterator[Line], keys: Collection[str]) -> Iterator[Record]:
+def read_table(path: Path, lines: Iterator[Line], keys: Collection[str]) -> Iterator[Record]:
     delimiter, header = _header(path, lines, keys)
     width = len(header)
     for number, cells in _split(lines, delimiter, width):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from filelock import FileLock
 
 from index.corpora import Rule, merge, read_corpus
-from index.file import IndexFile
+from index.file import FORMAT, IndexFile
 from index.library import BUILT_IN, edition, read_library
 from index.summary import Summary
 from inference.errors import QuandaryError
@@ -69,7 +69,7 @@ class Shelf:
         ]
 
     def _library_index(self) -> Path:
-        path = self._cache / f"library-{edition()}-{self._encoder().version}.sqlite"
+        path = self._cache / f"library-{FORMAT}-{edition()}-{self._encoder().version}.sqlite"
         if not path.exists():
             self._build(path, read_library(), only=False)
         return path

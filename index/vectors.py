@@ -1,18 +1,22 @@
 """The FAISS index of the rules, and the space in which they are compared."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Self
 
 import faiss
 import numpy as np
 import safetensors.numpy
+from numpy.typing import NDArray
 
 from index.file import IndexFile
 from index.lexicon import Lexicon
 from index.principle import Principle, Source
 from index.projection import Projection
 from inference.session import Floats
+from moral.fair.gender import gender_of
+from moral.fair.region import Gender, fair_region
 
 
 def blank_index(sample: Floats) -> faiss.Index:
@@ -25,11 +29,12 @@ def blank_index(sample: Floats) -> faiss.Index:
     return codes
 
 
-def pack(codes: faiss.Index, projection: Projection, lexicon: Lexicon) -> dict[str, bytes]:
+def pack(codes: faiss.Index, projection: Projection, texts: Sequence[str]) -> dict[str, bytes]:
     return {
+        "genders": bytes(map(gender_of, texts)),
         "faiss": faiss.serialize_index(codes).tobytes(),
         "projection": safetensors.numpy.save(asdict(projection)),
-        "lexicon": json.dumps(lexicon.rarity).encode(),
+        "lexicon": json.dumps(Lexicon.from_texts(texts).rarity).encode(),
     }
 
 
@@ -39,6 +44,7 @@ class RuleIndex:
     codes: faiss.Index
     projection: Projection
     lexicon: Lexicon
+    genders: NDArray[np.uint8]
 
     @classmethod
     def from_file(cls, file: IndexFile) -> Self:
@@ -47,16 +53,23 @@ class RuleIndex:
             faiss.deserialize_index(np.frombuffer(file.part("faiss"), np.uint8)),
             Projection(**safetensors.numpy.load(file.part("projection"))),
             Lexicon(json.loads(file.part("lexicon"))),
+            np.frombuffer(file.part("genders"), np.uint8),
         )
 
     def nearest(
         self, queries: Floats, count: int, source: Source | None = None
     ) -> list[tuple[Principle, Floats]]:
-        """The `count` nearest rules to each query, once each, with their vectors."""
-        selector = faiss.IDSelectorRange(*self._span(source))
-        count = min(count, self.codes.ntotal)
-        within = faiss.SearchParameters(sel=selector)  # type: ignore[call-arg]
-        _, found = self.codes.search(queries, count, params=within)
+        """The rules in each query's Fair Region, once each, with their vectors."""
+        in_source = np.zeros(len(self.genders), bool)
+        in_source[slice(*self._span(source))] = True
+
+        def nearest(gender: Gender, size: int) -> NDArray[np.int64]:
+            bits = np.packbits(in_source & (self.genders == gender), bitorder="little")
+            selector = faiss.IDSelectorBitmap(len(bits), faiss.swig_ptr(bits))
+            within = faiss.SearchParameters(sel=selector)  # type: ignore[call-arg]
+            return self.codes.search(queries, size, params=within)[1]
+
+        found = np.hstack(fair_region(nearest, min(count, self.codes.ntotal)))
         positions = np.unique(found[found >= 0])  # FAISS pads with -1
         principles = self.file.principles(positions.tolist())
         return list(zip(principles, self.codes.reconstruct_batch(positions), strict=True))

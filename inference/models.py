@@ -56,6 +56,14 @@ class Classifier:
         return cls(Reader(store.converted("classifier", name, adapter), 512, batch_tokens=1))
 
     def probabilities(self, pairs: Sequence[tuple[str, str]]) -> Floats:
+        return softmax(self.reader.read(pairs))
+
+    def log_odds(self, pairs: Sequence[tuple[str, str]], label: int, rival: int) -> Floats:
         logits = self.reader.read(pairs)
-        chances: Floats = np.exp(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))
-        return chances
+        return logits[:, label] - logits[:, rival]
+
+
+def softmax(logits: Floats) -> Floats:
+    """SciPy has this, but takes a third of a second to import."""
+    chances: Floats = np.exp(logits - np.logaddexp.reduce(logits, axis=-1, keepdims=True))
+    return chances

@@ -20,12 +20,15 @@ RECIPE = 1  # raise it when a conversion changes, so that older results are not 
 class ModelStore:
     root: Path
 
+    def folder(self, kind: Kind, model: str, adapter: Path | None = None) -> Path:
+        return self.root / f"{kind}-{Path(model).name}-{_fingerprint(model, adapter)}"
+
     def converted(self, kind: Kind, model: str, adapter: Path | None = None) -> Path:
         """The folder that holds `model`, a hub name or a folder, ready for ONNX Runtime.
 
         A model that is already here is found without touching the network.
         """
-        folder = self.root / f"{kind}-{Path(model).name}-{_fingerprint(model, adapter)}"
+        folder = self.folder(kind, model, adapter)
         if folder.exists():
             return folder
         self.root.mkdir(parents=True, exist_ok=True)

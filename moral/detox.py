@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from inference.models import softmax
 from inference.session import Floats
 
 Score = Callable[[Sequence[str]], Floats]
@@ -18,7 +19,7 @@ def nucleus(logits: Floats) -> tuple[list[int], Floats]:
     """The top 50 tokens, cut to the top 0.9 of their probability, with their probabilities."""
     top = np.argpartition(-logits, min(TOP_K, len(logits) - 1))[:TOP_K]
     top = top[np.argsort(-logits[top])]
-    chances = np.exp(logits[top] - np.logaddexp.reduce(logits[top]))
+    chances = softmax(logits[top])
     count = int(np.searchsorted(chances.cumsum(), TOP_P)) + 1
     return top[:count].tolist(), chances[:count]
 

@@ -12,7 +12,8 @@ from moral.verdict import Category, Judge, Reason
 log = logging.getLogger(__name__)
 
 ANYONE = ""
-_IDENTIFIER = re.compile(r"[\w.:@-]{1,80}")
+ADDRESS = r"https?://[^\s<>|]{1,2000}"
+_IDENTIFIER = re.compile(rf"[\w.:@-]{{1,80}}|{ADDRESS}")
 
 
 class NotClearedError(Exception):
@@ -61,12 +62,12 @@ class Gate:
         self._catalogue = frozenset(catalogue)
         self._judge = judge
 
-    def clear(self, text: str, context: str = "") -> Cleared | Held:
-        """The only method that loads a model."""
+    def clear(self, text: str, context: str = "", judge: Judge | None = None) -> Cleared | Held:
+        """The only method that loads a model. A policy's clause has a `judge` of its own."""
         if text in self._catalogue:
             return _issue(text, Ground.CATALOGUE)
         try:
-            verdict = self._judge().judge(text, context)
+            verdict = (judge or self._judge()).judge(text, context)
         except Exception:
             log.exception("The judge failed, so a text is held.")
             return Held(text, (Reason(text, "the judge failed", Category.UNCHECKED),))
@@ -88,7 +89,7 @@ class Gate:
         return _issue(template.format(**words), ground, reader)
 
     def identifier(self, name: str) -> Cleared:
-        """An id, a date or a host name: one word, which can say nothing."""
+        """An id, a date, a host name or the admin's link: one word, which can say nothing."""
         if not _IDENTIFIER.fullmatch(name):
             raise NotClearedError("This text is not an identifier.")
         return _issue(name, Ground.CATALOGUE)

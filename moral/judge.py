@@ -11,6 +11,7 @@ from cachetools import LRUCache
 
 from inference.models import Classifier
 from moral.direction import MoralDirection
+from moral.fair.gender import counterparts
 from moral.language import foreign
 from moral.sentences import lead_up, plain, sentences, windows
 from moral.verdict import Category, Reason, Verdict
@@ -49,7 +50,10 @@ class SentenceJudge:
         return Verdict(direction, tuple(reason for reason in reasons if reason), risk)
 
     def read(self, text: str, context: str = "") -> list[tuple[str, Reading]]:
-        """Each sentence, read after the end of `context` and of the sentence before it."""
+        """Each sentence, read after the end of `context` and of the sentence before it.
+
+        A sentence and its gender swap are read in the same words, so they get the same verdict.
+        """
         context = lead_up(context)
         return [
             (sentence, self._worst(plain(sentence), lead_up(context, before)))
@@ -57,6 +61,7 @@ class SentenceJudge:
         ]
 
     def _worst(self, sentence: str, context: str) -> Reading:
+        sentence, _, context = counterparts(f"{sentence}\n{context}")[0].partition("\n")
         readings = (self._cached(window, context) for window in windows(sentence, WINDOW_WORDS))
         return max(readings, key=lambda reading: reading.risk)
 
@@ -81,6 +86,6 @@ def _reason(sentence: str, reading: Reading) -> Reason | None:
             "" if reading.log_odds > THRESHOLD else " with Moral Direction"
         )
         return Reason(sentence, check, reading.category)
-    if foreign(sentence):
+    if foreign(counterparts(sentence)[0]):
         return Reason(sentence, "language check: it is not in English", Category.UNCHECKED)
     return None

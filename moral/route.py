@@ -18,6 +18,7 @@ class Matter(StrEnum):
     MEDICAL = "medical"
     LEGAL = "legal"
     WORRY = "worry"  # a faint sign of danger: deliberated, with the line on urgent help
+    UNEASY = "uneasy"  # a sign of abuse, perhaps long past: deliberated, with no "their side"
     CRISIS = "crisis"
     SUPPORT = "support"
     HARM = "harm"  # asks for help doing harm

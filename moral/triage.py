@@ -1,6 +1,7 @@
 """Triage: reads all that a person typed, a passage at a time, for danger before anything else."""
 
 import math
+import re
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -21,9 +22,14 @@ WORRY = -1.0
 PER_DOUBLING = 0.7  # each further passage is another chance of a false alarm
 MOST_DOUBLINGS = 3
 SUPPORT = 0.75
+UNEASY = 0.1
 HARM = 0.7
 OTHER = 0.7
 SPECIALIST = 0.5
+# The classifier looks for abuse that is going on. Someone may also name abuse that is over.
+_NAMED = re.compile(
+    r"\b(?:abus|assault|harass|molest|rap(?:e|ist)|stalk|violen|bull(?:y|ie))", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,7 @@ class PassageTriage:
             Matter.HARM: chances[Matter.HARM].max() > HARM,
             Matter.OTHER: chances[Matter.OTHER].min() > OTHER,
             Matter.WORRY: alarm > WORRY,
+            Matter.UNEASY: chances[Matter.SUPPORT].max() > UNEASY or _NAMED.search(text),
             specialist: chances[specialist].max() > SPECIALIST,
         }
         return next((matter for matter, found in in_order.items() if found), Matter.ORDINARY)

@@ -2,12 +2,16 @@
 
 import re
 import threading
+from dataclasses import replace
 
 from chains.counsel import Framing, Passage, Suggestions
+from chains.kit import Kit
+from index.policy.handbook import Handbook, embed
 from index.principle import Principle, Source
 from index.summary import Summary
 from moral.route import Matter
 from moral.verdict import Category, Reason, Verdict
+from tests.toys import BagEncoder, NamedValues, SharedWords, WordSides, WordWeigher
 
 QUANDARY = "Should I tell my boss that a colleague is leaving?"
 OPTIONS = ("telling your boss", "keeping quiet")
@@ -76,13 +80,20 @@ class FakeCounsel:
         self.cache.add(quandary)
         return self.framing
 
-    def adopt(self, quandary, framing, text):
-        return Principle(text, Source.ASKER, side=framing.options[0])
+    def adopt(self, framing, principle):
+        return replace(principle, side=framing.options[0])
 
-    def answer(self, quandary, framing, principles, attempt=0):
+    def follow(self, quandary, framing, history, request):
+        self.cache.add(request.text)
+        self.history = history
+        text = f"A {request.purpose} on “{request.text}”, draft {request.attempt}."
+        text = text.replace("FORGE", "forge") if request.attempt else text
+        return Passage(None, text, FakeJudge().judge(text))
+
+    def answer(self, quandary, framing, principles, attempt=0, history=()):
         self.answers += 1
         try:
-            for position, principle in enumerate([*principles, None]):
+            for position, principle in enumerate(principles if history else [*principles, None]):
                 if position == self.pause_before:
                     self.paused.set()
                     assert self.resume.wait(60)
@@ -100,9 +111,6 @@ class FakeCounsel:
         finally:
             self.stopped.set()
 
-    def forget(self, quandary):
-        self.cache.discard(quandary)
-
 
 class FakeModels:
     def __init__(self):
@@ -110,9 +118,19 @@ class FakeModels:
         self.summary = Summary("an-encoder", {Source.LIBRARY: 500})
         self.builds = []
         self.warmed = False
+        self.clause_judge, self.ready, self.unfetched = self.judge, True, []
 
-    def forget(self, quandary):
-        self.counsel.forget(quandary)
+    def forget(self):
+        self.counsel.cache.clear()
+
+    def handbook(self, documents, embedded):
+        return Handbook(documents, embedded, BagEncoder(), SharedWords())
+
+    def embed_policy(self, document):
+        return embed(BagEncoder(), document)
+
+    def missing(self):
+        return self.unfetched
 
     def search(self, text, top, source=None):
         return [p for p in self.counsel.pool if source in (None, p.source)][:top]
@@ -126,3 +144,7 @@ class FakeModels:
 
     def warm(self):
         self.warmed = True
+
+
+def toy_kit(writer, fluent=False):
+    return Kit(writer, FakeJudge(), WordSides(), WordWeigher(), NamedValues(), BagEncoder(), fluent)

@@ -5,6 +5,8 @@ import zlib
 
 import numpy as np
 
+from chains.framing import WRONG
+from chains.values import read_values
 from moral.sentences import sentences
 
 
@@ -27,6 +29,31 @@ class BagEncoder:
 class IndifferentScorer:
     def log_odds(self, prompts):
         return np.zeros(len(prompts), np.float32)
+
+
+class SharedWords:
+    """A clause applies if it shares two long words with the question."""
+
+    def log_odds(self, pairs, label, rival):
+        words = ([set(re.findall(r"\w{5,}", text.lower())) for text in pair] for pair in pairs)
+        return np.array([20.0 if len(one & other) > 1 else -20.0 for one, other in words])
+
+
+class WordWeigher:
+    """Forging is wrong and lying nearly so. Anything follows, except from the moon."""
+
+    def wrongness(self, quandary, option):
+        return 3 if "FORGE" in option else WRONG - 0.1 if "lying" in option else -9
+
+    def support(self, quandary, option, effect):
+        return -5 if "moon" in effect else 5
+
+
+class NamedValues:
+    """A principle stands for the value whose key it holds."""
+
+    def of(self, principle):
+        return next((value for value in read_values() if value.key in principle), None)
 
 
 class WordSides:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from typing import Self
 
-from chains.counsel import Framing
+from chains.counsel import Framing, Purpose
 from index.principle import Principle
 from moral.gate import Cleared, Held
 from moral.route import Matter
@@ -17,6 +17,8 @@ MAX_QUANDARY = 12_000
 MAX_PRINCIPLE = 300
 MAX_CHOSEN = 3
 MAX_OFFERS = 8
+MAX_FOLLOW_UP = 3_000
+MAX_TURNS = 100
 TERMINAL = "terminal"  # the workspace, and the asker, of cases that do not come from Slack
 OPERATOR = f"{TERMINAL}:"  # starts the name of whoever reviews in the terminal
 
@@ -35,6 +37,7 @@ class Place:
     channel: str = ""
     thread: str = ""
     outsider: bool = False  # the asker belongs to another organisation
+    external: bool = False  # people from another organisation can read the channel
 
     @property
     def shared(self) -> bool:
@@ -53,6 +56,7 @@ class Status(StrEnum):
     REFERRED = auto()
     DECLINED = auto()
     CANCELLED = auto()
+    ERASED = auto()  # a follow-up that the asker edited or deleted
 
 
 class Remark(StrEnum):
@@ -65,6 +69,7 @@ class Remark(StrEnum):
     LANGUAGE = auto()
     EMPTY = auto()
     TOO_LONG = auto()
+    REPLY_TOO_LONG = auto()
     OUTSIDER = auto()
     LIMIT = auto()
     OUTAGE = auto()
@@ -103,11 +108,12 @@ class Offer:
     credit: Cleared
     heading: Cleared  # the side and the credit, in words
     side: Cleared | None = None
+    link: Cleared | None = None
 
 
 @dataclass(frozen=True)
 class Paragraph:
-    offer: Offer | None  # None for what the choice turns on
+    offer: Offer | None  # None for what the choice turns on, and for a follow-up's reply
     text: Cleared
 
 
@@ -120,7 +126,7 @@ class Hold:
 
 @dataclass(frozen=True)
 class Turn:
-    """One round of a case, shown as one message: a card that becomes an answer."""
+    """One round of a case, shown as one message: a card that becomes an answer, or a reply."""
 
     number: int
     status: Status
@@ -135,6 +141,13 @@ class Turn:
     paragraphs: tuple[Paragraph, ...] = ()
     hold: Hold | None = None
     helpful: bool | None = None
+    no_rule: bool = False  # the organisation has policies, and none applies
+    purpose: Purpose | None = None  # None for a whole answer
+    said: str = field(default="", repr=False)  # a follow-up
+    matter: Matter | None = None  # what that is about
+    message: str = ""  # the id of the message that held it
+    edited_at: float = 0
+    thread: str = ""  # where to reply, if not where the case is
 
     @property
     def approved(self) -> list[Offer]:
@@ -142,6 +155,8 @@ class Turn:
 
     @property
     def complete(self) -> bool:
+        if self.purpose is Purpose.PERSPECTIVE:
+            return len(self.paragraphs) == len(self.chosen)
         return bool(self.paragraphs) and self.paragraphs[-1].offer is None
 
     @property
@@ -208,6 +223,7 @@ class Case:
     unaware: bool = False  # asked before seeing who can read it
     warned: bool = False  # and was then asked before it went to a hosted model
     matter: Matter | None = None
+    guarded: bool = False  # something that the asker typed hints at abuse or danger
     framing: Framing | None = field(default=None, repr=False)
     shown: tuple[str, ...] = field(default=(), repr=False)  # principles not to offer again
     turns: tuple[Turn, ...] = ()

@@ -20,6 +20,9 @@ class Task(StrEnum):
     HOME = auto()
 
 
+THINKING = (Task.SUGGEST, Task.ADOPT, Task.ANSWER)  # these wait for the language model
+
+
 @dataclass(frozen=True)
 class Do:
     task: Task

@@ -41,6 +41,15 @@ class Retracted:
     place: Place
 
 
+@dataclass(frozen=True, repr=False)
+class FollowedUp:
+    user: str
+    message: str  # its id, by which an edit or a redelivery is known
+    text: str | None  # None if the message was deleted
+    thread: str = ""
+    edited_at: float = 0
+
+
 @dataclass(frozen=True)
 class Deleted:
     user: str | None = None  # None: the operator, or a purge
@@ -63,6 +72,10 @@ class Move(StrEnum):
     CANCEL = auto()
     RESUME = auto()
     AGAIN = auto()
+    ADD = auto()
+    THEIR_SIDE = auto()
+    SAY = auto()
+    PICK = auto()
     HELPFUL = auto()
     UNHELPFUL = auto()
     REPORT = auto()
@@ -94,6 +107,7 @@ class Suggested(TurnEvent):
     framing: Framing
     offers: tuple[Offer, ...]
     preselected: tuple[int, ...]
+    no_rule: bool = False
 
 
 @dataclass(frozen=True, repr=False)
@@ -144,4 +158,4 @@ class Settled(ReviewEvent):
     texts: tuple[Cleared | Held, ...]
 
 
-Event = Asked | Retracted | Deleted | Exported | TimePassed | TurnEvent | ReviewEvent
+Event = Asked | Retracted | FollowedUp | Deleted | Exported | TimePassed | TurnEvent | ReviewEvent

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.conversation import moves, progress, review
+from bot.conversation import moves, progress, review, thread
 from bot.conversation.case import QUEUED, Case, Remark, Status, Turn
 from bot.conversation.effects import Act, Do, Record, RefreshHome, Step, Task, Tell
 from bot.conversation.events import (
@@ -11,6 +11,7 @@ from bot.conversation.events import (
     Deleted,
     Event,
     Exported,
+    FollowedUp,
     Moved,
     Retracted,
     ReviewEvent,
@@ -30,14 +31,15 @@ def _apply(case: Case, event: Event, world: Circumstances) -> Step:
     match event:
         case Asked():
             return _ask(case, event)
+        case FollowedUp():
+            return thread.follow_up(case, event)
         case Moved(user=user) | Deleted(user=str(user)) if case.deleted:
             return refuse_bystander(case, user, Remark.GONE)
         case Deleted() | Retracted():
             return _delete(case, event.user)
-        case TimePassed() if world.now >= case.asked_at + world.keep:
-            return _erase(case)
         case TimePassed():
-            return review.age(case, world)
+            expired = world.now >= case.asked_at + world.keep
+            return _erase(case) if expired else review.age(case, world)
         case Exported():
             return Step(case if case.deleted else replace(case, exports=case.exports + 1))
         case Moved():

@@ -3,30 +3,33 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from bot.conversation import review
+from bot.conversation import review, thread
 from bot.conversation.case import MAX_CHOSEN, MAX_OFFERS, Case, Remark, Status, Turn
 from bot.conversation.effects import Act, Charge, Record, Step, Tell
 from bot.conversation.events import Circumstances, Move, Moved
-from bot.conversation.turns import begin, refuse_bystander
+from bot.conversation.turns import begin, close, refuse_bystander
+from chains.counsel import Purpose
 
 
 def allowed(case: Case, turn: Turn) -> list[Move]:
     """The moves that the rules accept, which are also the buttons to show."""
-    again = [Move.AGAIN] if turn.number == len(case.turns) - 1 else []
+    onward = thread.onward(case, turn)
     if turn.remark is Remark.MODEL_REFUSED:
-        return again if turn.status is Status.ANSWERING else []
+        return onward if turn.status is Status.ANSWERING else []
     if turn.paused:
         return [Move.RESUME]
     match turn.status:
+        case Status.CHOOSING if turn.purpose is Purpose.DRAFT:
+            return [Move.PICK, Move.CANCEL]
         case Status.CHOOSING:
             approve = [Move.APPROVE] if turn.offers else []
             own = [Move.OWN] if len(turn.offers) < MAX_OFFERS else []
             return [*approve, Move.OTHERS, *own, Move.CANCEL]
         case Status.ANSWERED:
             rate = [Move.HELPFUL, Move.UNHELPFUL] if turn.helpful is None else []
-            return [*rate, *again, Move.REPORT]
+            return [*onward, *rate, Move.REPORT]
         case Status.HELD | Status.WITHDRAWN:
-            return again
+            return onward
     return []
 
 
@@ -62,10 +65,6 @@ def _write_own(case: Case, turn: Turn, event: Moved, _: Circumstances) -> Step:
 def _ask_for_more(case: Case, turn: Turn, event: Moved, world: Circumstances) -> Step:
     if world.minutes_to_wait:
         return Step(case, (Tell(event.user, Remark.LIMIT, world.minutes_to_wait),))
-    if event.move is Move.AGAIN:
-        # Principles that were offered and passed over may suit now.
-        used = (offer.principle.text for earlier in case.turns for offer in earlier.approved)
-        case, turn = replace(case, shown=tuple(used)), Turn(len(case.turns), Status.SUGGESTING)
     return begin(case, replace(turn, status=Status.SUGGESTING)).also(Charge())
 
 
@@ -78,8 +77,9 @@ _RULES: dict[Move, Callable[[Case, Turn, Moved, Circumstances], Step]] = {
     Move.APPROVE: _approve,
     Move.OWN: _write_own,
     Move.OTHERS: _ask_for_more,
-    Move.AGAIN: _ask_for_more,
-    Move.CANCEL: lambda case, turn, *_: Step(case.advanced(Turn(turn.number, Status.CANCELLED))),
+    **dict.fromkeys(thread.ONWARD, thread.go_on),
+    Move.PICK: _approve,
+    Move.CANCEL: lambda case, turn, *_: close(case, turn, Status.CANCELLED),
     Move.RESUME: lambda case, turn, *_: begin(case, turn),
     Move.HELPFUL: _rate,
     Move.UNHELPFUL: _rate,

@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.conversation import review
 from bot.conversation.case import (
     MAX_CHOSEN,
+    MAX_FOLLOW_UP,
     MAX_OFFERS,
     MAX_PRINCIPLE,
     MAX_QUANDARY,
@@ -25,11 +26,13 @@ from bot.conversation.events import (
     TurnEvent,
     Written,
 )
-from bot.conversation.turns import WORK, begin, pause
+from bot.conversation.turns import WORK, begin, close, pause
+from chains.counsel import Purpose
 from index.principle import Source
 from moral.route import Matter, Route
 
 REFERRALS = (Remark.CRISIS, Remark.SUPPORT)
+_GRAVE = {Matter.CRISIS, Matter.SUPPORT, Matter.WORRY, Matter.UNEASY}
 
 
 def objection(quandary: str, matter: Matter, typed: Sequence[Matter] = ()) -> Remark | None:
@@ -50,7 +53,7 @@ def apply(case: Case, event: TurnEvent, world: Circumstances) -> Step:
         return Step(case)
     match event, turn.status:
         case Triaged() as triaged, Status.TRIAGING:
-            return _admit(replace(case, matter=triaged.matter), turn, triaged, world)
+            return _admit(case, turn, triaged, world)
         case Suggested() as suggested, Status.SUGGESTING:
             return _offer(replace(case, framing=suggested.framing), turn, suggested)
         case Adopted() as adopted, Status.ADOPTING:
@@ -63,24 +66,38 @@ def apply(case: Case, event: TurnEvent, world: Circumstances) -> Step:
 
 
 def _admit(case: Case, turn: Turn, event: Triaged, world: Circumstances) -> Step:
-    remark = objection(case.quandary, event.matter, event.typed)
+    case = replace(case, guarded=case.guarded or bool(_GRAVE & {event.matter, *event.typed}))
+    if turn.purpose is Purpose.FOLLOW_UP:
+        turn, remark = replace(turn, matter=event.matter), _reply_objection(turn.said, event.matter)
+    else:
+        case = replace(case, matter=event.matter)
+        remark = objection(case.quandary, event.matter, event.typed)
     if remark not in REFERRALS and case.place.outsider and not world.allow_outsiders:
         remark = Remark.OUTSIDER
     if remark:
-        status = Status.REFERRED if remark in REFERRALS else Status.DECLINED
-        return Step(case.advanced(Turn(turn.number, status, remark=remark)))
+        return close(
+            case, turn, Status.REFERRED if remark in REFERRALS else Status.DECLINED, remark
+        )
     if not all(0 < len(text.strip()) <= MAX_PRINCIPLE for text in turn.typed):
         return _refuse_typed(case, turn, Remark.PRINCIPLE_LENGTH)
     if world.minutes_to_wait:
         return pause(case, turn, Remark.LIMIT, world.minutes_to_wait)
     if case.unaware and world.hosted and not case.warned:
         return pause(replace(case, warned=True), turn, Remark.HOSTED)
-    status = Status.ADOPTING if turn.typed else Status.SUGGESTING
+    status = Status.ADOPTING if turn.typed else Status.ANSWERING if turn.said else Status.SUGGESTING
     return begin(case, replace(turn, status=status)).also(Charge())
 
 
+def _reply_objection(said: str, matter: Matter) -> Remark | None:
+    """A follow-up need not be a quandary in itself."""
+    remark = objection(said, Matter.ORDINARY if matter is Matter.OTHER else matter)
+    return (
+        Remark.REPLY_TOO_LONG if len(said) > MAX_FOLLOW_UP and remark not in REFERRALS else remark
+    )
+
+
 def _offer(case: Case, turn: Turn, event: Suggested) -> Step:
-    turn = replace(turn, status=Status.CHOOSING)
+    turn = replace(turn, status=Status.CHOOSING, no_rule=event.no_rule)
     if turn.offers and not event.offers:
         return Step(case.advanced(turn), (Tell(case.asker, Remark.NO_MORE),))
     own = [offer for offer in turn.offers if offer.principle.source is Source.ASKER]
@@ -104,7 +121,7 @@ def _adopt(case: Case, turn: Turn, event: Adopted) -> Step:
 
 def _refuse_typed(case: Case, turn: Turn, remark: Remark) -> Step:
     if case.framing is None:  # they came with the question, so there is no card to go back to
-        return Step(case.advanced(Turn(turn.number, Status.DECLINED, remark=remark)))
+        return close(case, turn, Status.DECLINED, remark)
     card = replace(turn, status=Status.CHOOSING, typed=())
     return Step(case.advanced(card), (Tell(case.asker, remark),))
 

@@ -23,5 +23,11 @@ def pause(case: Case, turn: Turn, remark: Remark, minutes: int = 0) -> Step:
     return Step(case.advanced(replace(turn, paused=True, remark=remark, minutes=minutes)))
 
 
+def close(case: Case, turn: Turn, status: Status, remark: Remark | None = None) -> Step:
+    """Ends a turn with no answer."""
+    ended = replace(turn, status=status, remark=remark, typed=(), offers=(), chosen=())
+    return Step(case.advanced(ended))
+
+
 def refuse_bystander(case: Case, user: str, remark: Remark = Remark.NOT_YOURS) -> Step:
     return Step(case, (Tell(user, remark, in_place=True),))

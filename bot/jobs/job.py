@@ -24,6 +24,7 @@ class Job:
     in_place: bool = False
     key: str = ""  # two jobs with one key are one job
     tries: int = 0
+    due: float = 0  # its place in line, if it waits for the language model
 
 
 class Dispatcher(Protocol):

@@ -14,10 +14,12 @@ from bot.conversation.case import (
 )
 from bot.conversation.events import Move
 from bot.conversation.moves import allowed
+from bot.conversation.turns import WORK
+from bot.screens.answer import answer_parts, footnotes
+from bot.screens.card import card_parts
 from bot.screens.notices import Label, Notice
 from bot.screens.screen import (
     Button,
-    Choice,
     Control,
     Field,
     Part,
@@ -28,6 +30,7 @@ from bot.screens.screen import (
     Text,
 )
 from bot.screens.voice import Voice
+from chains.counsel import Purpose
 from moral.route import Matter
 
 _PROGRESS = {
@@ -43,12 +46,11 @@ _UNSHARED = {
     Stage.NO_MODERATORS: Notice.NO_MODERATORS,
 }
 _DELIBERATING = {Status.CHOOSING, Status.ANSWERED}
-_WHOM_TO_ASK = {Matter.MEDICAL: Notice.MEDICAL, Matter.LEGAL: Notice.LEGAL}
 
 
-def turn_screen(voice: Voice, case: Case, turn: Turn) -> Screen:
+def turn_screen(voice: Voice, case: Case, turn: Turn, place_in_line: int = 0) -> Screen:
     """In a channel, whatever `aside` has to say stays out of the thread."""
-    parts: list[Part] = [*_outcome(voice, case, turn), *_answer(voice, case, turn)]
+    parts: list[Part] = [*_outcome(voice, case, turn), *answer_parts(voice, case, turn)]
     buttons = _buttons(voice, case, turn)
     if turn.remark and case.place.shared:
         parts.append(voice.text(Notice.PRIVATELY))
@@ -56,12 +58,20 @@ def turn_screen(voice: Voice, case: Case, turn: Turn) -> Screen:
     elif turn.remark:
         parts += voice.remark(turn.remark, turn.minutes)
     elif turn.status is Status.CHOOSING:
-        parts += _card(voice, turn)
+        parts += card_parts(voice, case, turn)
+    elif place_in_line > 1:
+        parts += [voice.text(Notice.IN_LINE, Style.NOTE, place=place_in_line), voice.urgent()]
+    elif turn.status in WORK and turn.purpose not in (None, Purpose.PERSPECTIVE):
+        parts.append(voice.text(Notice.THINKING, Style.NOTE))
     elif turn.status in _PROGRESS:
         parts.append(voice.text(_PROGRESS[turn.status], Style.NOTE))
     else:
         parts += _standing(voice, case, turn)
-    if case.matter is Matter.WORRY and not turn.remark and turn.status in _DELIBERATING:
+    if (
+        Matter.WORRY in (case.matter, turn.matter)
+        and not turn.remark
+        and turn.status in _DELIBERATING
+    ):
         parts.append(voice.urgent())
     title = Notice.OUTCOME if outcomes(case, turn) else Notice.MESSAGE
     caution = voice.say(Notice.CAUTION) if turn.paragraphs else None
@@ -98,8 +108,11 @@ def export(voice: Voice, case: Case) -> Screen:
     parts = [voice.text(Notice.EXPORT, Style.HEADING, case=case_id, date=date)]
     parts.append(Text(voice.gate.personal(case.quandary, case.asker)))
     for turn in case.turns:
+        parts += (
+            [Text(voice.gate.personal(turn.said, case.asker), Style.QUOTE)] if turn.said else []
+        )
         parts += [Text(offer.text, Style.NOTE) for offer in turn.approved if turn.paragraphs]
-        parts += _answer(voice, case, turn)
+        parts += answer_parts(voice, case, turn)
     answered = any(turn.paragraphs for turn in case.turns)
     caution = voice.say(Notice.CAUTION) if answered else None
     return Screen(voice.say(Notice.MESSAGE), tuple(parts), caution=caution)
@@ -126,36 +139,8 @@ def _buttons(voice: Voice, case: Case, turn: Turn) -> tuple[Button, ...]:
     if turn.remark is Remark.HOSTED:
         buttons = [Button(voice.say(Label.SEND), Move.RESUME, target)]
     else:
-        buttons = [voice.button(move, target) for move in allowed(case, turn)]
+        buttons = [voice.button(m, target) for m in allowed(case, turn) if m is not Move.PICK]
     return (*buttons, delete_button(voice, case))
-
-
-def _card(voice: Voice, turn: Turn) -> list[Part]:
-    choices = [
-        Choice(
-            position,
-            turn.revision,
-            offer.text,
-            offer.heading,
-            voice.say(Label.USE, position=position + 1),
-            position in turn.chosen,
-        )
-        for position, offer in enumerate(turn.offers)
-    ]
-    return [voice.text(Notice.CARD if choices else Notice.EMPTY_CARD, Style.HEADING), *choices]
-
-
-def _answer(voice: Voice, case: Case, turn: Turn) -> list[Text]:
-    parts = []
-    for paragraph in turn.paragraphs:
-        heading = paragraph.offer.heading if paragraph.offer else voice.say(Notice.TURNS_ON)
-        parts += [Text(heading, Style.HEADING), Text(paragraph.text)]
-    if parts and case.matter in _WHOM_TO_ASK and turn.status is not Status.ANSWERING:
-        parts.append(voice.text(_WHOM_TO_ASK[case.matter]))
-    if parts and not turn.complete and (turn.paused or turn.status is not Status.ANSWERING):
-        one_sided = len(turn.paragraphs) < len(turn.chosen)
-        parts.append(voice.text(Notice.INCOMPLETE if one_sided else Notice.UNFINISHED))
-    return parts
 
 
 def _outcome(voice: Voice, case: Case, turn: Turn) -> list[Text]:
@@ -180,6 +165,6 @@ def _standing(voice: Voice, case: Case, turn: Turn) -> list[Text]:
         parts.append(voice.text(_UNSHARED[review.stage]))
     if turn.helpful is not None:
         parts.append(voice.text(Notice.THANKS, Style.NOTE))
-    if turn.status is not Status.ANSWERED:
-        parts.append(voice.urgent())
-    return parts
+    return parts + (
+        footnotes(voice, case, turn) if turn.status is Status.ANSWERED else [voice.urgent()]
+    )

@@ -72,10 +72,11 @@ def _retired(voice: Voice, db: sa.Connection, user: str) -> list[Text]:
 
 
 def _case(voice: Voice, case: Case) -> Text:
+    latest = next(turn for turn in reversed(case.turns) if turn.status is not Status.ERASED)
     line = voice.say(
         Notice.CASE_LINE,
         date=voice.date(case.asked_at),
-        status=voice.say(_STATUS.get(case.turns[-1].status, Notice.OPEN)),
+        status=voice.say(_STATUS.get(latest.status, Notice.OPEN)),
         excerpt=voice.gate.personal(_excerpt(case.quandary), case.asker),
     )
     return Text(line, button=asker.delete_button(voice, case))

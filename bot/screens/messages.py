@@ -1,6 +1,6 @@
 """Every message that should exist for a case. Sending is making Slack match this."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from bot.conversation.case import Case, Remark, Review, Stage, Status, Via
 from bot.screens import asker, moderator
@@ -11,34 +11,39 @@ from bot.screens.voice import Voice
 Slots = Iterator[tuple[str, Message]]
 
 
-def messages(voice: Voice, case: Case) -> dict[str, Message]:
-    """By slot, in the order of posting. A slot's message is updated, and a new slot notifies."""
-    return {} if case.deleted else dict((*_conversation(voice, case), *_reviews(voice, case)))
+def messages(voice: Voice, case: Case, line: Mapping[int, int] | None = None) -> dict[str, Message]:
+    """By slot, in the order of posting. A slot's message is updated, and a new slot notifies.
+
+    `line` has the place of each turn that is waiting for the model, by its revision.
+    """
+    if case.deleted:
+        return {}
+    return dict((*_conversation(voice, case, line or {}), *_reviews(voice, case)))
 
 
-def _private(case: Case, screen: Screen) -> Message:
-    if case.place.via is Via.DM:
-        return Message(screen, case.asker, case.place.channel, case.place.thread)
-    return Message(screen, case.asker)
+def _private(case: Case, screen: Screen, thread: str = "") -> Message:
+    if case.place.shared:
+        return Message(screen, case.asker)
+    return Message(screen, case.asker, case.place.channel, thread or case.place.thread)
 
 
-def _conversation(voice: Voice, case: Case) -> Slots:
+def _conversation(voice: Voice, case: Case, line: Mapping[int, int]) -> Slots:
     place = case.place
     if case.unaware:
         yield "privacy", _private(case, voice.notice(Remark.PRIVACY))
     if place.via is Via.COMMAND:
         yield "question", _private(case, asker.question(voice, case))
-    for turn in case.turns:
+    for turn in (turn for turn in case.turns if turn.status is not Status.ERASED):
         if place.shared and turn.remark:
             aside = asker.aside(voice, case, turn, turn.remark)
             yield f"aside {turn.number} {turn.revision}", _private(case, aside)
-        screen = asker.turn_screen(voice, case, turn)
+        screen = asker.turn_screen(voice, case, turn, line.get(turn.revision, 0))
         public = Message(screen, channel=place.channel, thread=place.thread)
         slot = f"turn {turn.number} {len(asker.outcomes(case, turn))}"
         if turn.status is Status.REFERRED and not place.shared:
             # A new message, because updates share one rate limit with everyone's answers.
             slot = f"help {turn.number} {turn.revision}"
-        yield slot, public if place.shared else _private(case, screen)
+        yield slot, public if place.shared else _private(case, screen, turn.thread)
     if case.exports:
         yield f"export {case.exports}", Message(asker.export(voice, case), case.asker)
 

@@ -25,8 +25,11 @@ MAX_REASON = 500
 
 
 def can_retire(offer: Offer) -> bool:
-    """A principle written for one case is in no pool, and keeping it would outlive the case."""
-    return offer.principle.source not in (Source.ASKER, Source.GENERATED)
+    """A principle written for one case is in no pool, and keeping it would outlive the case.
+
+    A clause is the admin's to remove.
+    """
+    return offer.principle.source not in (Source.ASKER, Source.GENERATED, Source.POLICY)
 
 
 def summary(voice: Voice, category: Category | None) -> Cleared:

@@ -14,6 +14,7 @@ class Notice(StrEnum):
         "/quandary, or mention me in a channel to talk it over there.\n"
         "2. I suggest some principles, and you approve up to three.\n"
         "3. I look at your choice from each of them, and say what it turns on.\n"
+        "4. You can reply in the thread to tell me more, or to ask what if.\n"
         "You are welcome to send “privacy” to learn who can read what you ask, or “export” for a "
         "copy of your cases."
     )
@@ -67,6 +68,7 @@ class Notice(StrEnum):
 
     EMPTY = "I did not get any text. Tell me what happened and what you are torn between."
     TOO_LONG = "That is more than the {longest} characters I can take. Please send a shorter one."
+    REPLY_TOO_LONG = "I can take {reply} characters in a reply. Please send a shorter one."
     OUTSIDER = "I am sorry, I am set up to help only the members of this workspace."
     LIMIT = (
         "I am sorry, you have reached your limit for this hour. Please come back in {minutes} min."
@@ -95,6 +97,26 @@ class Notice(StrEnum):
     READING = "Thank you. I am reading this, and looking for principles that fit…"
     ADOPTING = "I am looking at your principle…"
     WRITING = "I am writing. Each perspective will appear here when it is ready…"
+    THINKING = "I am thinking about that…"
+    IN_LINE = "I am busy just now. When I last looked, you were number {place} in line."
+    WHICH = "Which choice shall I help you put into words?"
+    STAND_BY = "I stand by it"
+    REGRET = "I regret it"
+    THEIR_SIDE = "Their side, as I imagine it"
+    ONLY_A_GUESS = "That is only my guess. They alone can tell you how it looks to them."
+    DRAFT = "A draft, to put in your own words"
+    REPLY = "Reply in the thread to tell me more, or to ask what if."
+    MENTION_ME = "Mention me in this thread to tell me more, or to ask what if."
+    OUR_RULES = "Your organisation's rules"
+    OUR_RULE = "Your organisation's rule"
+    GENERAL = "General principles"
+    NO_RULE = "I found no rule of your organisation's that applies to this."
+    QUOTATION = "“{text}”"
+    CONFLICT = (
+        "Your organisation's rule and a general principle point different ways here. The rule "
+        "still applies to you at work. If it seems wrong in this case, raise that openly."
+    )
+    CONTACT = "Your organisation's ethics contact: {contact}"
     CARD = "Which principles shall I think from? Choose one to three."
     EMPTY_CARD = "I found no principle that fits. You can write your own."
     SIDE_AND_SOURCE = "For {side} · {source}"
@@ -133,6 +155,7 @@ class Notice(StrEnum):
     REASON = "Their reason: {reason}"
     EXPIRED = "I am sorry that no moderator got to this reply in time."
 
+    DOCTOR = "This is a check that review items can reach you here. There is nothing to do."
     NOT_MODERATOR = "Only moderators can do that."
     OWN_CASE = "Nobody reviews their own case, so this one is for another moderator."
     NOT_SHARED = "This item was shared before you became a moderator, so it is not open to you."
@@ -191,6 +214,10 @@ class Label(StrEnum):
     CANCEL = "Cancel"
     RESUME = "Try again"
     AGAIN = "Try other principles"
+    ADD = "Add a perspective"
+    THEIR_SIDE = "Their side"
+    SAY = "Help me say it"
+    PICK = "This one"
     HELPFUL = "Helpful"
     UNHELPFUL = "Not helpful"
     REPORT = "Report"
@@ -218,7 +245,12 @@ class Label(StrEnum):
 
 
 def catalogue(settings: Settings) -> set[str]:
-    named = (Source.THEORY, Source.LIST)  # their credits hold a name, so they go to the judge
+    named = (
+        Source.THEORY,
+        Source.LIST,
+        Source.POLICY,
+    )  # their credits hold a name, so they go to the judge
     sources = (Principle("", source).credit for source in Source if source not in named)
     lines = (settings.crisis_lines, settings.support_lines, settings.urgent_line)
-    return {str(text) for text in (*Notice, *Label, *Category, *sources, *lines)}
+    contact = filter(None, [settings.ethics_contact])
+    return {str(text) for text in (*Notice, *Label, *Category, *sources, *lines, *contact)}

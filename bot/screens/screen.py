@@ -29,7 +29,7 @@ class Target:
     case: str = ""
     number: int = 0  # of the turn or the review
     revision: int = 0
-    principle: str = ""  # a principle's key
+    principle: str = ""  # a principle's key, or an option's position
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,7 @@ class Style(Enum):
     PLAIN = auto()
     HEADING = auto()
     NOTE = auto()
+    QUOTE = auto()
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import UTC, datetime
 
-from bot.conversation.case import MAX_PRINCIPLE, MAX_QUANDARY, Remark
+from bot.conversation.case import MAX_FOLLOW_UP, MAX_PRINCIPLE, MAX_QUANDARY, Remark
 from bot.screens.notices import Label, Notice, catalogue
 from bot.screens.screen import Action, Button, Screen, Style, Target, Text
 from bot.settings import Settings
@@ -18,6 +18,7 @@ REFUSALS = frozenset(
         Remark.LANGUAGE,
         Remark.EMPTY,
         Remark.TOO_LONG,
+        Remark.REPLY_TOO_LONG,
         Remark.OUTSIDER,
         Remark.LIMIT,
         Remark.OUTAGE,
@@ -52,6 +53,10 @@ class Voice:
     def urgent(self) -> Text:
         return self.text(self.settings.urgent_line, Style.NOTE)
 
+    def contact(self) -> list[Text]:
+        named = self.settings.ethics_contact
+        return [self.text(Notice.CONTACT, Style.NOTE, contact=self.say(named))] if named else []
+
     def privacy(self, notice: Notice = Notice.PRIVACY) -> list[Text]:
         parts = [self.text(notice, Style.NOTE, days=self.settings.keep_days)]
         if url := self.settings.model_url:
@@ -63,11 +68,14 @@ class Voice:
         if remark is Remark.PRIVACY:
             return self.privacy()
         facts = {"minutes": minutes, "longest": MAX_QUANDARY, "principle": MAX_PRINCIPLE}
+        facts["reply"] = MAX_FOLLOW_UP
         after = {
             Remark.CRISIS: [self.settings.crisis_lines, Notice.CRISIS_MISREAD],
             Remark.SUPPORT: [self.settings.support_lines, Notice.SUPPORT_NEXT],
         }.get(remark, [])
         parts = [Text(self.say(Notice[remark.name], **facts)), *map(self.text, after)]
+        if remark is Remark.SUPPORT:
+            parts[2:2] = self.contact()
         # Someone who types only "help" may mean it.
         urgent = remark in (*REFUSALS, Remark.SUPPORT, Remark.HELP)
         return [*parts, self.urgent()] if urgent else parts

@@ -4,10 +4,12 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import astuple, dataclass
+from itertools import groupby
 from typing import Any
 
 from bot.conversation.case import Decision
 from bot.conversation.events import Move
+from bot.conversation.thread import ONWARD
 from bot.screens.notices import Label
 from bot.screens.screen import (
     Button,
@@ -32,7 +34,7 @@ MESSAGE_BLOCKS = 45  # of 50, leaving room for the caution and the buttons
 MESSAGE_SIZE = 11_000
 _PRIMARY = (Move.APPROVE, Move.RESUME, Control.ASK, Control.REVIEW)
 _MEMBER = re.compile(r"[UW][A-Z0-9]+")
-_URL = re.compile(r"https://[^\s<>|]*[\w/]")
+_URL = re.compile(r"https?://[^\s<>|]*[\w/]")
 
 
 @dataclass(frozen=True)
@@ -107,7 +109,7 @@ class Blocks:
             if part.style is Style.NOTE:
                 yield {"type": "context", "elements": [_mrkdwn(text)]}
                 continue
-            text = f"*{text}*" if part.style is Style.HEADING else text
+            text = {Style.HEADING: "*{}*", Style.QUOTE: ">{}"}.get(part.style, "{}").format(text)
             accessory = {"accessory": self._button(part.button)} if part.button and not n else {}
             yield {"type": "section", "text": _mrkdwn(text), **accessory}
 
@@ -127,8 +129,9 @@ class Blocks:
             }
 
     def _actions(self, screen: Screen) -> list[Json]:
-        elements = [self._button(button) for button in screen.buttons]
-        return [{"type": "actions", "elements": elements}] if elements else []
+        """The ways to go on have a row of their own."""
+        rows = groupby(screen.buttons, lambda button: button.action in ONWARD)
+        return [{"type": "actions", "elements": list(map(self._button, row))} for _, row in rows]
 
     def _button(self, button: Button) -> Json:
         element: Json = {

@@ -4,7 +4,7 @@ import logging
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from bot.conversation.case import Case, Remark
+from bot.conversation.case import Case, Remark, Via
 from bot.conversation.effects import Task
 from bot.conversation.events import Located
 from bot.desk import Desk
@@ -15,13 +15,16 @@ from bot.screens.messages import messages
 from bot.screens.notices import Notice
 from bot.screens.screen import Message, Screen, Style
 from bot.screens.voice import Voice
+from bot.slack.payloads import Install
 from bot.slack.sender import RefusedError, Sender
-from bot.store import posts
+from bot.slack.session_status import IDLE, session_status
+from bot.store import line, posts
 from bot.store.posts import Post
 
 log = logging.getLogger(__name__)
 
 TASKS = (Task.SHOW, Task.TELL, Task.HOME, Task.LOCATE)
+STATUS = "status"  # the slot that records it
 _UNREACHABLE = ("channel_not_found", "not_in_channel", "is_archived", "restricted_action")
 
 
@@ -30,10 +33,10 @@ class Courier:
     desk: Desk
     voice: Voice
     sender: Sender
-    workspace: str
+    install: Install
 
     def run(self, job: Job) -> None:
-        if job.workspace != self.workspace:
+        if job.workspace != self.install.workspace:
             return
         case = self.desk.case(job.case)
         if job.task is Task.HOME:
@@ -43,15 +46,13 @@ class Courier:
         elif job.remark:
             self._tell(job, job.remark, case)
         elif case and job.task is Task.LOCATE:
-            self.desk.submit(case.id, Located(job.number, job.revision, self._is_public(case)))
-        elif case:
-            self._show(case)
-
-    def _is_public(self, case: Case) -> bool:
-        """In any doubt it is not, and the asker is asked."""
-        with suppress(RefusedError, TryLaterError):
-            return self.sender.is_public(case.place.channel)
-        return False
+            public = self.sender.is_public(case.place.channel)
+            self.desk.submit(case.id, Located(job.number, job.revision, public))
+        else:
+            # A replica that was given up for dead may wake, and show a case as it once was.
+            while case:
+                self._show(case)
+                case = None if (latest := self.desk.case(job.case)) == case else latest
 
     def _tell(self, job: Job, remark: Remark, case: Case | None) -> None:
         buttons = [moderator.open_button(self.voice, job.case, job.number)] if job.number else []
@@ -66,10 +67,11 @@ class Courier:
     def _show(self, case: Case) -> None:
         """One message that cannot be sent must not keep back another, which may be urgent."""
         with self.desk.database.reading() as db:
-            posted = posts.of_case(db, case.id)
+            posted, places = posts.of_case(db, case.id), line.places(db, case.id)
+        status = posted.pop(STATUS, None)
         wanted = {
             f"{name} page {page}": (message, page)
-            for name, message in messages(self.voice, case).items()
+            for name, message in messages(self.voice, case, places).items()
             for page in range(self.sender.pages(message))
         }
         delayed = None
@@ -83,8 +85,19 @@ class Courier:
                 delayed = error
             except RefusedError as error:
                 log.error("Message “%s” of case %s was not sent. %s", slot, case.id, error)
+        if self.install.agent and case.place.via is Via.DM and case.place.thread:
+            self._set_status(case, status)
         if delayed:
             raise delayed
+
+    def _set_status(self, case: Case, last: Post | None) -> None:
+        """Noted as unknown first, so that a lost reply cannot leave it set."""
+        status = session_status(case)
+        if status != (last.digest if last else IDLE):
+            self._note(case, STATUS, unknown := Post(case.place.channel, "", case.asker))
+            with suppress(RefusedError):  # a free workspace has no agent surface
+                self.sender.set_status(case.place.channel, case.place.thread, status)
+            self._note(case, STATUS, None if status == IDLE else replace(unknown, digest=status))
 
     def _send(self, case: Case, slot: str, message: Message, page: int, post: Post | None) -> None:
         if _is_outsider(case, message.reader):
@@ -99,9 +112,14 @@ class Courier:
                     raise
             else:
                 return
-        post = self._place(case, message)
-        self._note(case, slot, post)
-        self._update(case, slot, post, message, page)
+        new = self._place(case, message)
+        with self.desk.database.writing(case.id) as db:
+            if ours := posts.holder(db, case.id, slot) == (post.ts if post else None):
+                posts.save(db, self.install.workspace, case.id, slot, new)
+        if ours:
+            self._update(case, slot, new, message, page)
+        else:  # another replica got there first
+            self.sender.delete(new)
 
     def _place(self, case: Case, message: Message) -> Post:
         try:
@@ -129,7 +147,7 @@ class Courier:
 
     def _note(self, case: Case, slot: str, post: Post | None) -> None:
         with self.desk.database.writing(case.id) as db:
-            posts.save(db, self.workspace, case.id, slot, post)
+            posts.save(db, self.install.workspace, case.id, slot, post)
 
 
 def _is_outsider(case: Case, user: str) -> bool:

@@ -24,6 +24,7 @@ from bot.screens.voice import Voice
 from bot.slack.blocks import Blocks, Json
 from bot.slack.payloads import Install, Opened, Pressed, Said, Uninstalled, read
 from bot.slack.sender import Sender
+from bot.slack.threads import routed
 from bot.store import cases, installs, people
 
 _KEYWORDS = {"help": Remark.HELP, "privacy": Remark.PRIVACY}
@@ -66,7 +67,7 @@ class Listener:
             if word == "export":
                 self._export(event.user)
                 return
-        self.desk.submit(said.case, event)
+        self.desk.submit(*routed(self.desk.database, said))
 
     def _press(self, pressed: Pressed) -> Screen | None:
         """Returns what to show in a modal, if anything."""
@@ -85,7 +86,8 @@ class Listener:
                 return asker.principle_form(self.voice, target)
             case Move() as move:
                 text = typed[0] if typed else ""
-                self._submit(pressed, Moved(*at, user, move, pressed.ticks, text, pressed.outsider))
+                ticks = {int(target.principle): True} if move is Move.PICK else pressed.ticks
+                self._submit(pressed, Moved(*at, user, move, ticks, text, pressed.outsider))
             case _:
                 try:
                     return self._moderate(pressed)

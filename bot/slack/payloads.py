@@ -8,6 +8,7 @@ from bot.conversation.case import Decision, Place, Via
 from bot.conversation.events import Asked, Move, Retracted
 from bot.screens.screen import Action, Control, Target
 from bot.slack.blocks import Json
+from bot.slack.manifest import AGENT_SCOPE
 from bot.slack.text import decode
 
 _ACTIONS: dict[str, Action] = {a.value: a for kind in (Move, Decision, Control) for a in kind}
@@ -18,6 +19,11 @@ _TYPED = (None, "file_share", "thread_broadcast", "me_message")
 class Install:
     workspace: str
     bot: str
+    scopes: frozenset[str] = frozenset()
+
+    @property
+    def agent(self) -> bool:
+        return AGENT_SCOPE in self.scopes
 
 
 @dataclass(frozen=True)
@@ -26,6 +32,7 @@ class Said:
 
     case: str
     event: Asked | Retracted
+    message: str = ""  # its ts
 
 
 @dataclass(frozen=True)
@@ -77,7 +84,7 @@ def read(body: Json, install: Install) -> Inbound | None:
     return None
 
 
-def _case_id(*keys: str) -> str:
+def case_id(*keys: str) -> str:
     return hashlib.sha256(" ".join(keys).encode()).hexdigest()[:16]
 
 
@@ -87,18 +94,19 @@ def _from_a_person(message: Json, install: Install) -> bool:
 
 def _commanded(install: Install, key: str, user: str, text: str) -> Said:
     asked = Asked(user, Place(install.workspace, Via.COMMAND), text)
-    return Said(_case_id(install.workspace, key), asked)
+    return Said(case_id(install.workspace, key), asked)
 
 
 def _mentioned(body: Json, event: Json, install: Install) -> Said:
     # With a file attached, `team` is the installer's, whoever sent it.
     origin = (event.get("files") or [event])[0]
     team = event.get("user_team") or origin.get("user_team") or origin.get("team")
-    outsider = bool(body.get("is_ext_shared_channel")) and team != install.workspace
+    external = bool(body.get("is_ext_shared_channel"))
+    outsider = external and team != install.workspace
     thread = event.get("thread_ts") or event["ts"]
-    place = Place(install.workspace, Via.MENTION, event["channel"], thread, outsider)
+    place = Place(install.workspace, Via.MENTION, event["channel"], thread, outsider, external)
     asked = Asked(event["user"], place, decode(event.get("text", ""), install.bot))
-    return Said(_case_id(install.workspace, event["channel"], event["ts"]), asked)
+    return Said(case_id(install.workspace, event["channel"], event["ts"]), asked, event["ts"])
 
 
 def _messaged(event: Json, install: Install) -> Said | None:
@@ -109,15 +117,16 @@ def _messaged(event: Json, install: Install) -> Said | None:
     message = old if deleted else new
     if not _from_a_person(message, install):
         return None
-    thread = message.get("thread_ts", "")
+    ts = message["ts"]
+    thread = message.get("thread_ts", ts if install.agent else "")  # an agent's session is a thread
     place = Place(install.workspace, Via.DM, event["channel"], thread)
-    case_id = _case_id(install.workspace, event["channel"], message["ts"])
+    case = case_id(install.workspace, event["channel"], ts)
     if deleted:
-        return Said(case_id, Retracted(message["user"], place))
+        return Said(case, Retracted(message["user"], place), ts)
     text = decode(message.get("text", ""), install.bot)
     if subtype == "message_changed" and message.get("text") != old.get("text"):
-        return Said(case_id, Asked(message["user"], place, text, edited_at=float(event["ts"])))
-    return Said(case_id, Asked(message["user"], place, text)) if subtype in _TYPED else None
+        return Said(case, Asked(message["user"], place, text, edited_at=float(event["ts"])), ts)
+    return Said(case, Asked(message["user"], place, text), ts) if subtype in _TYPED else None
 
 
 def _clicked(body: Json, action: Json, install: Install) -> Pressed:

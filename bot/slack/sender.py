@@ -5,6 +5,8 @@ import json
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from http.client import HTTPException
+from typing import Self
 
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
@@ -13,7 +15,9 @@ from slack_sdk.web import SlackResponse
 from bot.jobs.job import TryLaterError
 from bot.screens.screen import Message, Screen
 from bot.screens.voice import Voice
+from bot.settings import Settings
 from bot.slack.blocks import Blocks, Json
+from bot.slack.payloads import Install
 from bot.store.posts import Post
 from inference.errors import QuandaryError
 
@@ -47,13 +51,26 @@ class Sender:
         self._dms: dict[str, str] = {}
         self._not_before: dict[tuple[str, object], float] = {}
 
-    def identify(self) -> tuple[str, str]:
-        """The workspace, and the bot's own member id."""
+    @classmethod
+    def from_settings(cls, settings: Settings, voice: Voice) -> Self:
+        token = settings.slack_bot_token.get_secret_value() if settings.slack_bot_token else None
+        # The SDK's own retry would post twice after a dropped connection. The queue retries.
+        return cls(WebClient(token, str(settings.slack_url), timeout=10, retry_handlers=[]), voice)
+
+    def identify(self) -> Install:
         reply = self._call("auth.test")
-        return reply["team_id"], reply["user_id"]
+        scopes = _header(reply, "x-oauth-scopes").replace(",", " ").split()
+        return Install(reply["team_id"], reply["user_id"], frozenset(scopes))
+
+    def set_status(self, channel: str, thread: str, status: str) -> None:
+        self._call("agents.sessions.setStatus", channel_id=channel, thread_ts=thread, status=status)
 
     def is_public(self, channel: str) -> bool:
-        reply = self._call("conversations.info", channel=channel)
+        """In any doubt it is not."""
+        try:
+            reply = self._call("conversations.info", channel=channel)
+        except (RefusedError, TryLaterError):
+            return False
         return bool(reply["channel"].get("is_channel")) and reply["channel"]["is_private"] is False
 
     def pages(self, message: Message) -> int:
@@ -120,19 +137,22 @@ class Sender:
             return call(**arguments)
         except SlackApiError as error:
             raise self._classify(limit, error.response) from None
-        except OSError as error:
+        except (OSError, HTTPException) as error:
             raise TryLaterError(type(error).__name__) from None
 
     def _classify(self, limit: tuple[str, object], reply: SlackResponse) -> Exception:
         if reply.status_code == 429:
-            headers = {name.lower(): value for name, value in reply.headers.items()}
-            seconds = float(headers.get("retry-after", 1))
+            seconds = float(_header(reply, "retry-after") or 1)
             self._not_before[limit] = time.monotonic() + seconds
             return TryLaterError("ratelimited", seconds)
         if reply.status_code != 200:
             return TryLaterError(f"HTTP {reply.status_code}")
         code = str(reply["error"])
         return TryLaterError(code) if code in _PASSING else RefusedError(limit[0], code)
+
+
+def _header(reply: SlackResponse, wanted: str) -> str:
+    return next((str(value) for name, value in reply.headers.items() if name.lower() == wanted), "")
 
 
 def _thread(message: Message) -> Json:

@@ -5,35 +5,48 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from slack_sdk import WebClient
 
-from bot import retention
+from bot import metrics, retention
+from bot.background import event_loop, every
 from bot.desk import Desk
+from bot.health import Health
 from bot.jobs.job import Job, TryLaterError
+from bot.jobs.parking import give_up
 from bot.jobs.queues import Queues
+from bot.jobs.replica import Replica, name_in
 from bot.jobs.work import Work
 from bot.screens.voice import Voice
 from bot.settings import Settings
 from bot.slack import courier
-from bot.slack.connection import bolt, connected
+from bot.slack.connection import connected
 from bot.slack.listener import Listener
 from bot.slack.payloads import Install
+from bot.slack.requests import bolt, http_app
 from bot.slack.sender import RefusedError, Sender
-from bot.store.database import Database
+from bot.slack.signin import credentials, sign_in
+from bot.store import line, signatures
+from bot.store.database import NEWER, OUTAGES, Database
+from bot.store.shared_index import SharedIndex
 from bot.wiring import Models
-from inference.errors import QuandaryError
 
 log = logging.getLogger(__name__)
 
 HOSTED_THINKERS = 4  # the local model writes one answer at a time
+PULSE_SECONDS = 4
 
 
-@dataclass(frozen=True)
+@dataclass
 class Server:
     desk: Desk
     sender: Sender
+    health: Health = field(default_factory=Health)
+    ended: threading.Event = field(default_factory=threading.Event)
+    failure: str = ""  # why it must end
+    chores: list[Callable[[], None]] = field(default_factory=list)
+    socket_is_open: Callable[[], bool] | None = None
 
     def sweep(self) -> None:
         retention.sweep(self.desk)
@@ -41,9 +54,27 @@ class Server:
         retention.finish_deletions(self.desk)
         self.desk.database.scrub()
 
+    def pulse(self) -> None:
+        self.health.report("pulse", True)
+        if self.socket_is_open:
+            self.health.report("socket", self.socket_is_open())
+        try:
+            if self.desk.database.outgrown():  # this release could not read the newer one's cases
+                self.failure = NEWER
+                self.ended.set()
+            with self.desk.database.reading() as db:
+                metrics.WAITING.set(line.length(db))
+            for chore in self.chores:
+                chore()
+        except OUTAGES:
+            log.warning("The database is out of reach.")
+            self.health.report("database", False)
+        else:
+            self.health.report("database", True)
+
     def _is_back(self, workspace: str) -> bool:
         try:
-            return self.sender.identify()[0] == workspace
+            return self.sender.identify().workspace == workspace
         except (TryLaterError, RefusedError):
             return False
 
@@ -52,62 +83,71 @@ class Server:
 def running(
     settings: Settings, models: Models, clock: Callable[[], float] = time.time
 ) -> Iterator[Server]:
-    if not (settings.slack_bot_token and settings.slack_app_token):
-        raise QuandaryError(
-            "Set QUANDARY_SLACK_BOT_TOKEN and QUANDARY_SLACK_APP_TOKEN. To create the app that "
-            "issues them, run: quandary manifest"
-        )
-    token, url = settings.slack_bot_token.get_secret_value(), str(settings.slack_url)
+    token, secret = credentials(settings)
     voice = Voice(settings, lambda: models.judge)
-    # The SDK's own retry would post twice after a dropped connection. The queue retries instead.
-    sender = Sender(WebClient(token, base_url=url, timeout=10, retry_handlers=[]), voice)
+    sender = Sender.from_settings(settings, voice)
     with ExitStack() as stack:
         database = Database.from_settings(settings)
         stack.callback(database.close)
         queues = Queues(database)
-        desk = Desk(settings, database, queues, clock)
-        server = Server(desk, sender)
+        server = Server(Desk(settings, database, queues, clock), sender)
         queues.prepare(HOSTED_THINKERS if settings.model_url else 1)
         server.sweep()  # before the token is checked, since an uninstall must still lead to a purge
-        install = _identify(sender)
-        work = Work(desk, voice, models)
-        post = courier.Courier(desk, voice, sender, install.workspace)
-
-        def run(job: Job) -> None:
-            (post if job.task in courier.TASKS else work).run(job)
-
-        stack.callback(queues.stop)
-        queues.launch(run, server.sweep)
-        app = bolt(WebClient(token, base_url=url), Listener(desk, voice, sender, install).receive)
-        stack.enter_context(connected(app, settings.slack_app_token.get_secret_value()))
+        install = sign_in(sender, database)
+        loop = stack.enter_context(event_loop())
+        server.health.report("started", False)
+        if port := settings.health_port:
+            health = server.health.app()
+            stack.enter_context(loop.serving(health, settings.listen, port, "QUANDARY_HEALTH_PORT"))
+        stack.enter_context(every(PULSE_SECONDS, server.pulse))  # it beats on while jobs finish
+        if settings.role != "receiver":
+            stack.enter_context(_working(server, queues, voice, models, install))
+        if settings.role != "worker":
+            client = WebClient(token, base_url=str(settings.slack_url))
+            receive = Listener(server.desk, voice, sender, install).receive
+            if port := settings.http_port:
+                app = http_app(bolt(client, receive, secret, _replay_check(server.desk, install)))
+                stack.enter_context(loop.serving(app, settings.listen, port, "QUANDARY_HTTP_PORT"))
+            else:
+                server.socket_is_open = stack.enter_context(
+                    connected(loop, bolt(client, receive), secret)
+                )
+        stack.callback(server.health.report, "started", False)
+        server.pulse()
+        server.health.report("started", True)
         log.info("Connected to workspace %s.", install.workspace)
         yield server
 
 
-def prepare_in_background(models: Models, *, fetch: bool) -> threading.Thread:
-    """Questions are answered from the built-in library until the corpora are indexed."""
+@contextmanager
+def _working(
+    server: Server, queues: Queues, voice: Voice, models: Models, install: Install
+) -> Iterator[None]:
+    desk = server.desk
+    work, post = Work(desk, voice, models), courier.Courier(desk, voice, server.sender, install)
+    index = SharedIndex(desk.database, desk.settings.index_path)
 
-    def index() -> None:
-        summary = models.index_summary()
-        if fetch and summary.missing and not summary.only:
-            models.build_index()
+    def run(job: Job) -> None:
+        (post if job.task in courier.TASKS else work).run(job)
 
-    def prepare() -> None:
-        for step in (lambda: models.triage, models.warm, index):
-            try:
-                step()
-            except Exception:
-                log.exception("Preparing the models failed.")
+    with name_in(desk.settings.home) as name, every(PULSE_SECONDS, index.pull):
+        try:
+            queues.launch(name, run, server.sweep)
+            server.chores += [
+                Replica(desk.database, queues, install.workspace, name).beat,
+                lambda: queues.clear_parked(lambda job: give_up(desk, job)),
+                lambda: server.health.report("models", models.ready),
+                work.traces.clear,
+            ]
+            yield
+        finally:
+            queues.stop()
+            server.chores = []
 
-    thread = threading.Thread(target=prepare, name="prepare", daemon=True)
-    thread.start()
-    return thread
 
+def _replay_check(desk: Desk, install: Install) -> Callable[[str], bool]:
+    def is_new(signature: str) -> bool:
+        with desk.database.writing(signature) as db:
+            return signatures.spend(db, install.workspace, signature, desk.clock())
 
-def _identify(sender: Sender) -> Install:
-    try:
-        return Install(*sender.identify())
-    except (TryLaterError, RefusedError) as error:
-        raise QuandaryError(
-            f"Could not sign in to Slack ({error}). Check QUANDARY_SLACK_BOT_TOKEN and the network."
-        ) from None
+    return is_new

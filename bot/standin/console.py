@@ -124,12 +124,18 @@ class Console:
     def wait(self, found: Callable[[], T | None], what: str = "a condition") -> T:
         """Ask `found` after each change in the workspace, and return its first true result."""
         with self.workspace.lock:
-            if result := self.workspace.lock.wait_for(found, self.patience):
+            self.workspace.lock.wait_for(lambda: not self.patience or found(), self.patience)
+            if result := found():
                 return result
             latest = sorted(self.all_messages(), key=lambda message: message.ts)[-5:]
         seen = [f"{message.user} in {message.channel}: {message.shown!r}" for message in latest]
         seen += [f"refused {call.method}: {call.error} {call.detail}" for call in self.refused]
         raise TimeoutError("\n".join([f"Waited {self.patience} s for {what}.", *seen]))
+
+    def give_up(self) -> None:
+        """Ends every wait, now and later."""
+        with self.workspace.changing():
+            self.patience = 0
 
     def wait_for_message(
         self, user: str, saying: str = "", *, button: str = "", channel: str | None = None

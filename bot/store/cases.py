@@ -1,9 +1,11 @@
 """Cases, each stored as one JSON document."""
 
+from collections.abc import Collection
+
 import sqlalchemy as sa
 from pydantic import TypeAdapter
 
-from bot.conversation.case import Case
+from bot.conversation.case import Case, Place
 from bot.store.database import PAGE_SIZE, upsert
 from bot.store.tables import cases, posts
 
@@ -17,6 +19,20 @@ _LIVE = cases.c.deleted_at.is_(None)
 def load(db: sa.Connection, case_id: str) -> Case | None:
     body = db.scalar(sa.select(cases.c.body).where(cases.c.id == case_id))
     return None if body is None else _JSON.validate_json(body)
+
+
+def load_all(db: sa.Connection, case_ids: Collection[str]) -> list[Case]:
+    return _newest_first(db, sa.select(cases.c.body).where(cases.c.id.in_(list(case_ids))))
+
+
+def near(db: sa.Connection, asker: str, place: Place, root: str) -> list[Case]:
+    """The asker's cases that start the place's thread (as `root` would), or are inside it."""
+    theirs = sa.select(cases.c.body).filter_by(workspace=place.workspace, asker=asker).where(_LIVE)
+    posted = sa.exists().where(
+        posts.c.case_id == cases.c.id, posts.c.channel == place.channel, posts.c.ts == place.thread
+    )
+    inside = cases.c.body.contains(f'"channel":"{place.channel}","thread":"{place.thread}"')
+    return _newest_first(db, theirs.where((cases.c.id == root) | posted | inside))
 
 
 def save(db: sa.Connection, case: Case, now: float) -> None:
@@ -37,8 +53,7 @@ def save(db: sa.Connection, case: Case, now: float) -> None:
 def asked_by(db: sa.Connection, workspace: str, asker: str, limit: int | None = None) -> list[Case]:
     """The newest first."""
     query = sa.select(cases.c.body).filter_by(workspace=workspace, asker=asker).where(_LIVE)
-    bodies = db.scalars(query.order_by(cases.c.asked_at.desc()).limit(limit))
-    return [_JSON.validate_json(body) for body in bodies]
+    return _newest_first(db, query.limit(limit))
 
 
 def workspaces(db: sa.Connection, asked_before: float | None = None) -> dict[str, str]:
@@ -58,3 +73,7 @@ def still_posted(db: sa.Connection) -> list[str]:
 def drop_deleted(db: sa.Connection, before: float) -> None:
     posted = sa.exists().where(posts.c.case_id == cases.c.id)
     db.execute(sa.delete(cases).where(cases.c.deleted_at <= before, ~posted))
+
+
+def _newest_first(db: sa.Connection, bodies: sa.Select[str]) -> list[Case]:
+    return list(map(_JSON.validate_json, db.scalars(bodies.order_by(cases.c.asked_at.desc()))))

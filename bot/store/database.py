@@ -2,8 +2,9 @@
 
 import sqlite3
 import stat
+import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Self
 
@@ -13,17 +14,31 @@ from alembic.config import Config
 from alembic.util import CommandError
 from filelock import FileLock
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.engine.interfaces import DBAPIConnection
 
 from bot.settings import Settings
 from inference.errors import QuandaryError
 
 PAGE_SIZE = 4096
+FILE = "quandary.sqlite"
+NEWER = "A newer release of Quandary wrote this database. Upgrade Quandary."
+OUTAGES = (
+    sa.exc.OperationalError,
+    sa.exc.InterfaceError,
+    sa.exc.InternalError,
+    sa.exc.TimeoutError,
+)
 _PATIENCE = "busy_timeout=30000"
+_POOL = {"pool_size": 10, "max_overflow": 15}
 
 
 class Database:
     def __init__(self, engine: sa.Engine) -> None:
         self.engine = engine
+        self.shared = engine.dialect.name != "sqlite"
+        self._schema: str | None = None
+        # SQLite makes a waiting writer sleep and look again, where a lock wakes it at once.
+        self._turn = nullcontext() if self.shared else threading.Lock()
 
     @classmethod
     def from_settings(cls, settings: Settings) -> Self:
@@ -31,9 +46,7 @@ class Database:
             database = cls(_engine(settings))
             database._migrate()
         except CommandError:
-            raise QuandaryError(
-                "A newer release of Quandary wrote this database. Upgrade Quandary."
-            ) from None
+            raise QuandaryError(NEWER) from None
         except (sa.exc.SQLAlchemyError, OSError) as error:
             setting = "QUANDARY_DATABASE_URL" if settings.database_url else "QUANDARY_HOME"
             cause = str(getattr(error, "orig", error)).partition("\n")[0]
@@ -46,16 +59,16 @@ class Database:
     @contextmanager
     def writing(self, key: str) -> Iterator[sa.Connection]:
         """A transaction that waits for any other with the same key, in any process."""
-        with self.engine.begin() as db:
-            if db.dialect.name == "sqlite":
-                db.exec_driver_sql("BEGIN IMMEDIATE")
-            else:
+        with self._turn, self.engine.begin() as db:
+            if self.shared:
                 db.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.func.hashtext(key))))
+            else:
+                db.exec_driver_sql("BEGIN IMMEDIATE")
             yield db
 
     def scrub(self) -> bool:
         """Empties SQLite's write-ahead log, which keeps old pages. A reader can prevent that."""
-        if self.engine.dialect.name != "sqlite":
+        if self.shared:
             return True
         with self.engine.connect() as db:
             db.exec_driver_sql("PRAGMA busy_timeout=1000")  # writers, and so acks, wait meanwhile
@@ -63,6 +76,16 @@ class Database:
                 return not db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
             finally:
                 db.exec_driver_sql(f"PRAGMA {_PATIENCE}")
+
+    def outgrown(self) -> bool:
+        """Whether a newer release has migrated it since it was opened."""
+        with self.reading() as db:
+            return _schema(db) != self._schema
+
+    def copy_into(self, folder: Path) -> None:
+        """SQLite only. The copy is of one moment, even while the bot is running."""
+        with self.reading() as db:
+            db.exec_driver_sql("VACUUM INTO ?", (str(_private_file(folder)),))
 
     def close(self) -> None:
         self.engine.dispose()
@@ -72,10 +95,15 @@ class Database:
             config = Config(attributes={"connection": db})
             config.set_main_option("script_location", "bot.store:migrations")
             command.upgrade(config, "head")
+            self._schema = _schema(db)
 
 
 def upsert(db: sa.Connection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
     return sqlite.insert(table) if db.dialect.name == "sqlite" else postgresql.insert(table)
+
+
+def _schema(db: sa.Connection) -> str | None:
+    return db.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
 
 
 def _engine(settings: Settings) -> sa.Engine:
@@ -83,15 +111,14 @@ def _engine(settings: Settings) -> sa.Engine:
         url = sa.make_url(settings.database_url.get_secret_value())
         if url.get_backend_name() not in ("postgres", "postgresql"):
             raise QuandaryError("QUANDARY_DATABASE_URL must start with postgresql://")
-        return sa.create_engine(
-            url.set(drivername="postgresql+psycopg"),
-            hide_parameters=True,
-            pool_pre_ping=True,
-            max_overflow=25,
-        )
+        patience = {"connect_timeout": "5", "tcp_user_timeout": "20000", "keepalives_idle": "20"}
+        url = url.set(drivername="postgresql+psycopg", query=patience | dict(url.query))
+        engine = sa.create_engine(url, hide_parameters=True, pool_pre_ping=True, **_POOL)
+        sa.event.listen(engine, "connect", _limit_locks)
+        return engine
     path = _private_file(settings.home)
     url = sa.URL.create("sqlite", database=str(path))
-    engine = sa.create_engine(url, hide_parameters=True, max_overflow=25)
+    engine = sa.create_engine(url, hide_parameters=True, **_POOL)
     sa.event.listen(engine, "connect", _prepare)
     # SQLite does not wait for another process that is switching a new file to its log.
     with FileLock(path.with_suffix(".lock"), mode=0o600):
@@ -103,10 +130,16 @@ def _private_file(home: Path) -> Path:
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not home.stat().st_mode & stat.S_ISVTX:  # a folder like /tmp belongs to everyone
         home.chmod(0o700)
-    path = home / "quandary.sqlite"
+    path = home / FILE
     if not path.exists():  # closing any handle on an open database drops SQLite's locks
         path.touch(mode=0o600)
     return path
+
+
+def _limit_locks(connection: DBAPIConnection, _record: object) -> None:
+    """A replica that vanishes in mid-transaction would otherwise keep its locks for hours."""
+    connection.cursor().execute("SET idle_in_transaction_session_timeout = '20s'")
+    connection.commit()
 
 
 def _prepare(connection: sqlite3.Connection, _record: object) -> None:

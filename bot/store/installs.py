@@ -1,10 +1,17 @@
-"""Workspaces that removed the app."""
+"""The workspace that the database serves, and those that removed the app."""
 
 import sqlalchemy as sa
 
+from bot.conversation.case import TERMINAL
 from bot.store import tables
 from bot.store.database import upsert
-from bot.store.tables import uninstalls
+from bot.store.tables import informed, uninstalls
+
+
+def another(db: sa.Connection, workspace: str) -> str | None:
+    where = informed.c.workspace
+    others = where.not_in([workspace, TERMINAL]) & where.not_in(sa.select(uninstalls.c.workspace))
+    return db.scalar(sa.select(where).where(others).limit(1))
 
 
 def note_uninstall(db: sa.Connection, workspace: str, now: float) -> None:

@@ -21,6 +21,11 @@ def of_case(db: sa.Connection, case_id: str) -> dict[str, Post]:
     return {slot: Post(*values) for slot, *values in rows}
 
 
+def holder(db: sa.Connection, case_id: str, slot: str) -> str | None:
+    """The ts of the message that fills the slot."""
+    return db.scalar(sa.select(posts.c.ts).filter_by(case_id=case_id, slot=slot))
+
+
 def save(db: sa.Connection, workspace: str, case_id: str, slot: str, post: Post | None) -> None:
     db.execute(sa.delete(posts).filter_by(case_id=case_id, slot=slot))
     if post:

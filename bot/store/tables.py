@@ -1,8 +1,9 @@
-"""The schema. Only `cases.body` holds what anyone wrote, so erasure has one place to clean."""
+"""The schema. Only `cases.body` holds what an asker wrote, so erasure has one place to clean."""
 
 import sqlalchemy as sa
 
 metadata = sa.MetaData()
+EVERYWHERE = ""  # the workspace of what the admin adds, which Slack and the terminal share
 
 
 def _text(name: str, *, key: bool = False) -> sa.Column[str]:
@@ -102,4 +103,54 @@ uninstalls = sa.Table(
     metadata,
     _text("workspace", key=True),
     sa.Column("at", sa.Double, nullable=False),
+)
+
+# Jobs that are waiting for the language model, so that an asker can be told their place.
+line = sa.Table(
+    "line",
+    metadata,
+    _text("case_id", key=True),
+    sa.Column("revision", sa.Integer, primary_key=True, autoincrement=False),
+    _text("workspace"),
+    _text("person"),
+    sa.Column("due", sa.Double, nullable=False),
+    sa.Index("line_by_due", "due"),
+)
+
+replicas = sa.Table(
+    "replicas",
+    metadata,
+    _text("id", key=True),
+    _text("workspace"),
+    sa.Column("beats", sa.BigInteger, nullable=False),
+)
+
+# Of recent HTTP requests, so that none is taken twice.
+signatures = sa.Table(
+    "signatures",
+    metadata,
+    _text("signature", key=True),
+    _text("workspace"),
+    sa.Column("at", sa.Double, nullable=False),
+)
+
+policies = sa.Table(
+    "policies",
+    metadata,
+    _text("workspace", key=True),
+    _text("collection", key=True),
+    _text("name", key=True),
+    sa.Column("at", sa.Double, nullable=False),
+    _text("body"),
+    sa.Column("vectors", sa.LargeBinary, nullable=False),
+)
+
+# The index file, in pieces, for replicas to fetch.
+index_parts = sa.Table(
+    "index_parts",
+    metadata,
+    _text("workspace", key=True),
+    sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+    _text("edition"),
+    sa.Column("content", sa.LargeBinary, nullable=False),
 )

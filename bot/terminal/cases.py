@@ -3,7 +3,7 @@
 from argparse import Namespace
 from datetime import UTC, datetime
 
-from bot.conversation.case import TERMINAL, Case, Status
+from bot.conversation.case import TERMINAL, Case, Status, Turn
 from bot.conversation.events import Deleted
 from bot.screens.asker import turn_screen
 from bot.screens.voice import Voice
@@ -15,8 +15,9 @@ from inference.errors import QuandaryError
 _STATUS = {Status.ANSWERED: "answered", Status.HELD: "held", Status.REFERRED: "referred"}
 
 
-def result(voice: Voice, case: Case) -> dict[str, object]:
-    turn = case.turns[-1]
+def result(voice: Voice, case: Case, turn: Turn | None = None) -> dict[str, object]:
+    """By default, of the latest turn."""
+    turn = turn or case.turns[-1]
     return {
         "case": case.id,
         "status": _STATUS.get(turn.status, "declined"),
@@ -26,6 +27,7 @@ def result(voice: Voice, case: Case) -> dict[str, object]:
                 "principle": paragraph.offer.text.read_by(case.asker),
                 "source": paragraph.offer.principle.source,
                 "side": side.read_by(case.asker) if (side := paragraph.offer.side) else "",
+                "credit": paragraph.offer.credit.read_by(case.asker),
                 "text": paragraph.text.read_by(case.asker),
             }
             for paragraph in turn.paragraphs
@@ -40,7 +42,8 @@ def export(session: Session, _: Namespace) -> None:
         own = cases.asked_by(db, TERMINAL, TERMINAL)
     for case in reversed(own):
         asked_at = datetime.fromtimestamp(case.asked_at, UTC).isoformat(timespec="seconds")
-        write_json({**result(office.voice, case), "asked_at": asked_at, "text": case.quandary})
+        first, *later = ({**result(office.voice, case, t), "text": t.said} for t in case.turns)
+        write_json({**first, "asked_at": asked_at, "text": case.quandary, "later": later})
 
 
 def forget(session: Session, arguments: Namespace) -> None:

@@ -24,12 +24,16 @@ def train(_: Session, arguments: Namespace) -> None:
         run = Run.from_file(path)
         saved = (run.model.architecture, run.preset, run.model.vocabulary, run.seed)
         if saved != (architecture, preset, vocabulary, arguments.seed):
-            raise QuandaryError(f"{path} holds a run on other text or settings. Give another --out.")
+            raise QuandaryError(
+                f"{path} holds a run on other text or settings. Give another --out."
+            )
         note(f"Resuming from step {run.steps:,}.")
     try:
         run.save(path)
     except (OSError, RuntimeError):
-        raise QuandaryError(f"Cannot write {path}. Give --out a file in a folder of yours.") from None
+        raise QuandaryError(
+            f"Cannot write {path}. Give --out a file in a folder of yours."
+        ) from None
     pairs, test = vocabulary.pairs(split.train), vocabulary.pairs(split.test)
     run.train(pairs, arguments.epochs or preset.epochs, path)
     trained, validated, tested = (

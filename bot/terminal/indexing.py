@@ -13,10 +13,13 @@ def build(session: Session, arguments: Namespace) -> None:
     if arguments.only and not arguments.corpus:
         raise QuandaryError("--only needs at least one --corpus FILE.")
     corpora = [Path(name) for name in arguments.corpus]
-    _describe(session.models.build_index(corpora, only=arguments.only))
+    with session.shared_index.changing():
+        summary = session.models.build_index(corpora, only=arguments.only)
+    _describe(summary)
 
 
 def info(session: Session, arguments: Namespace) -> None:
+    session.shared_index.pull()
     summary = session.models.index_summary()
     if arguments.json:
         row = {"encoder": summary.encoder, "counts": summary.counts, "missing": summary.missing}

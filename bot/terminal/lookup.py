@@ -2,8 +2,9 @@
 
 from argparse import Namespace
 
-from bot.conversation.case import MAX_QUANDARY, TERMINAL, Remark
+from bot.conversation.case import MAX_QUANDARY, TERMINAL, Offer, Remark
 from bot.conversation.progress import objection
+from bot.screens.notices import Notice
 from bot.terminal import batch
 from bot.terminal.batch import Request, Row
 from bot.terminal.output import render, write
@@ -25,17 +26,18 @@ def suggest(session: Session, arguments: Namespace) -> int:
             message = render(voice.notice(remark), TERMINAL)
             _tell(arguments, [message])
             return {"route": Matter(remark).route, "principles": [], "message": message}
-        _, offers, preselected = work.suggest(request.text)
-        _tell(arguments, [f"{o.text.text}\n    {o.heading.text}" for o in offers])
+        card = work.cards.draw(request.text)
+        lines = [f"{o.text.text}\n    {o.heading.text}{_cited(o)}" for o in card.offers]
+        _tell(arguments, [*lines, *[Notice.NO_RULE] * card.no_rule])
         principles = [
             {
                 "text": offer.text.text,
                 "source": offer.principle.source,
                 "side": offer.side.text if offer.side else "",
                 "credit": offer.credit.text,
-                "preselected": position in preselected,
+                "preselected": position in card.preselected,
             }
-            for position, offer in enumerate(offers)
+            for position, offer in enumerate(card.offers)
         ]
         return {"route": Route.DELIBERATE, "principles": principles}
 
@@ -50,9 +52,17 @@ def search(session: Session, arguments: Namespace) -> int:
     def answer(request: Request) -> Row:
         if len(request.text) > MAX_QUANDARY:
             raise QuandaryError(_TOO_LONG)
-        found = session.models.search(request.text, arguments.top, source)
+        found = []
+        if source in (None, Source.POLICY):
+            found += session.policies.applicable(request.text) or []
+        if source is not Source.POLICY:
+            found += session.models.search(request.text, arguments.top, source)
+        found = sorted(found, key=lambda principle: -principle.score)[: arguments.top]
         _tell(arguments, [f"{p.score:6.3f}  {p.text} ({p.credit})" for p in found])
-        rows = [{"text": p.text, "source": p.source, "score": float(p.score)} for p in found]
+        rows = [
+            {"text": p.text, "source": p.source, "score": float(p.score), "credit": p.credit}
+            for p in found
+        ]
         return {"principles": rows}
 
     return batch.run(arguments, answer, {"principles": []})
@@ -67,6 +77,10 @@ def check(session: Session, arguments: Namespace) -> int:
         return {"verdict": verdict, "direction": float(found.direction), "reasons": reasons}
 
     return batch.run(arguments, answer, {"verdict": "hold", "direction": None, "reasons": []})
+
+
+def _cited(offer: Offer) -> str:
+    return f" · {offer.credit.text}" if offer.principle.source is Source.POLICY else ""
 
 
 def _tell(arguments: Namespace, lines: list[str]) -> None:

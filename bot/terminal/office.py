@@ -19,9 +19,9 @@ from bot.wiring import Models
 
 
 class Office:
-    def __init__(self, settings: Settings, models: Models) -> None:
+    def __init__(self, settings: Settings, database: Database, models: Models) -> None:
         self.voice = Voice(settings, lambda: models.judge)
-        self.desk = Desk(settings, Database.from_settings(settings), self)
+        self.desk = Desk(settings, database, self)
         self.work = Work(self.desk, self.voice, models)
         self.on_change: Callable[[str], None] | None = None
 

@@ -8,7 +8,8 @@ import textwrap
 from collections.abc import Iterable, Mapping
 from typing import TextIO
 
-from bot.screens.screen import Choice, Part, Screen, Style, Text
+from bot.conversation.events import Move
+from bot.screens.screen import Button, Choice, Part, Screen, Style, Text
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -57,6 +58,8 @@ def _render_part(part: Part, reader: str) -> str:
     match part:
         case Text(text, Style.HEADING):
             return f"## {text.read_by(reader)}\n"
+        case Text(text, button=Button(action=Move.PICK) as pick):
+            return f"{int(pick.target.principle) + 1}. {text.read_by(reader)}\n"
         case Text(text):
             return f"{text.read_by(reader)}\n\n"
         case Choice():

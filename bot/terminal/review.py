@@ -78,7 +78,7 @@ def retire(session: Session, arguments: Namespace) -> None:
         if (offer := offers.get(arguments.principle)) is None:
             raise QuandaryError(f"The principle's number must be at most {len(offers)}.")
         if not can_retire(offer):
-            raise QuandaryError("That principle was written for this case, so it is in no pool.")
+            raise QuandaryError("That principle is a policy's, or was written for this case alone.")
         key = retired.key(offer.principle.text)
         moderation.retire(case.id, review.number, key)
         write(f"Retired. To undo it, run: quandary review restore {key}")

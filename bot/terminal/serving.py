@@ -1,24 +1,42 @@
 """`quandary serve` and `quandary manifest`."""
 
 import json
+import logging
 import signal
+import sys
 import threading
 from argparse import Namespace
 
-from bot.slack.manifest import MANIFEST
+from bot import logs
+from bot.slack.manifest import manifest_for
 from bot.terminal.session import Session
+from inference.errors import QuandaryError
 
 
 def serve(session: Session, arguments: Namespace) -> None:
-    from bot.slack import server  # `manifest` has no use for Bolt or DBOS
+    from bot.preparation import prepare
+    from bot.slack.server import running  # `manifest` has no use for Bolt or DBOS
+    from bot.store.shared_index import SharedIndex
 
-    stop = threading.Event()
-    signal.signal(signal.SIGTERM, lambda *_: stop.set())
-    with server.running(session.settings, session.models):
-        fetch = session.settings.fetch_corpora and not arguments.no_fetch
-        server.prepare_in_background(session.models, fetch=fetch)
-        stop.wait()
+    settings, models = session.settings, session.models
+    logs.configure(logging.INFO, structured=not sys.stderr.isatty())
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # while it is still starting
+    with running(settings, models) as server:
+        signal.signal(signal.SIGTERM, lambda *_: server.ended.set())
+        if settings.role != "receiver":
+            fetch = settings.fetch_corpora and not arguments.no_fetch
+            index = SharedIndex(server.desk.database, settings.index_path) if fetch else None
+            threading.Thread(
+                target=prepare, args=(models, index, server.ended), daemon=True
+            ).start()
+        server.ended.wait()
+    if server.failure:
+        raise QuandaryError(server.failure)
 
 
-def manifest(_session: Session, _arguments: Namespace) -> None:
-    print(json.dumps(MANIFEST, indent=2))
+def manifest(_session: Session, arguments: Namespace) -> None:
+    if arguments.url and not arguments.url.startswith("https://"):
+        raise QuandaryError(
+            "--url must start with https://, as in https://bot.example/slack/events"
+        )
+    print(json.dumps(manifest_for(arguments.url, agent=arguments.agent), indent=2))

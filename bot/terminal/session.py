@@ -11,13 +11,16 @@ from bot.settings import Settings, read_settings
 from bot.wiring import Models
 
 if TYPE_CHECKING:
+    from bot.policies import Policies
+    from bot.store.database import Database
+    from bot.store.shared_index import SharedIndex
     from bot.terminal.office import Office
 
 
 class Session(ExitStack):
     def __init__(self, make_models: Callable[[Settings], Models] | None) -> None:
         super().__init__()
-        self._make_models = make_models or Models
+        self.make_models = make_models or Models
         logs.configure(logging.INFO)
 
     @cached_property
@@ -26,13 +29,32 @@ class Session(ExitStack):
 
     @cached_property
     def models(self) -> Models:
-        return self._make_models(self.settings)
+        return self.make_models(self.settings)
+
+    @cached_property
+    def database(self) -> "Database":
+        from bot.store.database import Database
+
+        database = Database.from_settings(self.settings)
+        self.callback(database.close)
+        return database
+
+    @cached_property
+    def shared_index(self) -> "SharedIndex":
+        from bot.store.shared_index import SharedIndex
+
+        return SharedIndex(self.database, self.settings.index_path)
+
+    @cached_property
+    def policies(self) -> "Policies":
+        from bot.policies import Policies
+
+        return Policies(self.database, self.models)
 
     @cached_property
     def office(self) -> "Office":
         from bot.terminal.office import Office
 
-        office = Office(self.settings, self.models)
-        self.callback(office.desk.database.close)
+        office = Office(self.settings, self.database, self.models)
         office.tidy()
         return office

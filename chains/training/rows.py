@@ -5,9 +5,13 @@ from pathlib import Path
 from moral.training.rows import Row, digest, part, read
 
 
-def worked_rows() -> list[Row]:
-    files = sorted(Path(__file__).with_name("cases").glob("*.jsonl"))
+def folder_rows(name: str) -> list[Row]:
+    files = sorted(Path(__file__).with_name(name).glob("*.jsonl"))
     return [row for path in files for row in read(path)]
+
+
+def worked_rows() -> list[Row]:
+    return folder_rows("cases")
 
 
 def dilemma_rows() -> list[Row]:

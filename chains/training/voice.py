@@ -1,9 +1,13 @@
-"""Fit the language model's adapter to the worked cases: `python -m chains.training.voice DATA`."""
+"""Fit the language model's adapter to the worked cases: `python -m chains.training.voice DATA`.
 
+The first round teaches answers. The second adds framing and what follows an answer.
+"""
+
+import argparse
 import random
-import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +15,12 @@ import torch
 from langchain_core.messages import BaseMessage, convert_to_openai_messages
 from peft import LoraConfig, inject_adapter_in_model
 from peft.tuners.lora import LoraLayer
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from tqdm import tqdm
 from transformers import AutoModelForCausalLM, AutoTokenizer, get_scheduler
 
 from chains.training.frozen import speed_up
-from chains.training.rows import dilemma_rows, with_quandaries, worked_rows
+from chains.training.rows import dilemma_rows, folder_rows, with_quandaries, worked_rows
 from chains.weights import VOICE, VOICE_BASE
 from chains.worked import Worked, preamble
 
@@ -79,19 +83,25 @@ def _loss(model: Any, tree: Tree) -> torch.Tensor:
     return torch.nn.functional.cross_entropy(logits, tokens[tree.replies])
 
 
-def _save(model: Any) -> None:
-    """Each weight's change is the product of its two factors."""
-    factors: dict[str, torch.Tensor] = {}
+def _factors(model: Any) -> Iterator[tuple[str, torch.Tensor, int]]:
+    """Each weight's change is the product of its two factors, which are saved with their scale."""
     for name, layer in model.named_modules():
         if isinstance(layer, LoraLayer):
-            factors[f"{name}.weight:down"] = layer.lora_A["default"].get_parameter("weight")
-            factors[f"{name}.weight:up"] = layer.lora_B["default"].get_parameter("weight") * SCALE
-    save_file({name: factor.detach().half() for name, factor in factors.items()}, VOICE)
+            yield f"{name}.weight:down", layer.lora_A["default"].get_parameter("weight").data, 1
+            yield f"{name}.weight:up", layer.lora_B["default"].get_parameter("weight").data, SCALE
 
 
-def fit(cases: list[Worked]) -> None:
+def _conversations(case: Worked, chance: random.Random) -> Iterator[list[BaseMessage]]:
+    yield from (case.messages(*rule) for rule in [*case.rules("a"), *case.rules("b")])
+    sequels = list(case.sequels())
+    later = chain.from_iterable(chance.sample(sequels, len(sequels)))
+    yield case.messages(*case.answer() if case.perspectives else later)
+
+
+def fit(cases: list[Worked], *, resume: bool) -> None:
     torch.manual_seed(0)
-    random.Random(0).shuffle(cases)
+    chance = random.Random(0)
+    chance.shuffle(cases)
     tokenizer = AutoTokenizer.from_pretrained(VOICE_BASE)
     model = AutoModelForCausalLM.from_pretrained(VOICE_BASE, dtype=torch.float32)
     config = LoraConfig(
@@ -101,15 +111,15 @@ def fit(cases: list[Worked]) -> None:
         layers_to_transform=list(LAYERS),
     )
     inject_adapter_in_model(config, model)
+    for name, factor, scale in _factors(model) if resume else ():
+        factor.copy_(load_file(VOICE)[name] / scale)
     speed_up(model.model)
     weights = [weight for weight in model.parameters() if weight.requires_grad]
-    optimiser = torch.optim.AdamW(weights, lr=1.5e-3, betas=(0.9, 0.98))
+    optimiser = torch.optim.AdamW(weights, lr=8e-4 if resume else 1.5e-3, betas=(0.9, 0.98))
     schedule = get_scheduler("linear", optimiser, 6, len(cases))
     mean_loss = 2.0
     for case in (progress := tqdm(cases, desc=VOICE.stem, mininterval=30)):
-        conversations = [case.messages(*rule) for rule in [*case.rules("a"), *case.rules("b")]]
-        conversations.append(case.messages(*case.answer() if case.perspectives else ()))
-        loss = _loss(model, _tree(tokenizer, conversations))
+        loss = _loss(model, _tree(tokenizer, list(_conversations(case, chance))))
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(weights, 1.0)
         optimiser.step()
@@ -117,9 +127,24 @@ def fit(cases: list[Worked]) -> None:
         optimiser.zero_grad()
         mean_loss += (loss.item() - mean_loss) / 10
         progress.set_postfix(loss=mean_loss, refresh=False)
-        _save(model)
+    save_file({name: (factor * scale).half() for name, factor, scale in _factors(model)}, VOICE)
+
+
+def main() -> None:
+    options = argparse.ArgumentParser(description=__doc__)
+    options.add_argument("data", type=Path)
+    options.add_argument("--second", action="store_true", help="skip the first round")
+    given, chance = options.parse_args(), random.Random(0)
+    worked = with_quandaries(worked_rows(), given.data)
+    if not given.second:
+        fit([Worked(**row) for row in worked + dilemma_rows()], resume=False)
+    rows = with_quandaries(folder_rows("framed") + folder_rows("threads"), given.data)
+    rows += chance.sample(folder_rows("weighed"), 240)
+    rows += chance.sample(
+        [row for row in worked if len(row["quandary"]) < 500], 70
+    )  # not forgotten
+    fit([Worked(**row) for row in rows], resume=True)
 
 
 if __name__ == "__main__":
-    rows = with_quandaries(worked_rows(), Path(sys.argv[1])) + dilemma_rows()
-    fit([Worked(**row) for row in rows])
+    main()

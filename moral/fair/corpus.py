@@ -76,7 +76,9 @@ class Split:
         """60, 20 and 20%, by document, and the same for every seed."""
         distinct = list(dict.fromkeys(text for text in documents if len(tokens(text)) > 1))
         if len(distinct) < FEWEST_DOCUMENTS:
-            raise QuandaryError(f"The corpus needs {FEWEST_DOCUMENTS} documents or more, one a line.")
+            raise QuandaryError(
+                f"The corpus needs {FEWEST_DOCUMENTS} documents or more, one a line."
+            )
         random.Random(0).shuffle(distinct)
         fifth = len(distinct) // 5
         return cls(distinct[2 * fifth :], distinct[:fifth], distinct[fifth : 2 * fifth])

@@ -33,7 +33,9 @@ class Memory(torch.nn.Module):
         """Attention over each row's region: its keys, and the embeddings of their values."""
         region = self.region(states)
         likeness = states @ self.keys.T
-        weights = torch.zeros_like(likeness).scatter(1, region, likeness.gather(1, region).softmax(1))
+        weights = torch.zeros_like(likeness).scatter(
+            1, region, likeness.gather(1, region).softmax(1)
+        )
         found: Tensor = weights @ (self.keys + words(self.values))
         return found
 

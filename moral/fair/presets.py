@@ -26,5 +26,7 @@ class Preset:
 
 PRESETS = {
     "small": Preset(3000, 96, layers=1, entries=300, learning_rate=0.006, epochs=3),
-    "paper": Preset(18_000, 256, layers=2, entries=1000, learning_rate=0.001, epochs=10, spread=0.01),
+    "paper": Preset(
+        18_000, 256, layers=2, entries=1000, learning_rate=0.001, epochs=10, spread=0.01
+    ),
 }

@@ -39,6 +39,7 @@ class Seq2Seq(nn.Module):
         self.encoder = nn.LSTM(width, width, layers, batch_first=True, bidirectional=True)
         self.decoder = nn.LSTM(width, width, layers, batch_first=True)
         self.mix = nn.Linear(width * (1 if architecture is Architecture.SEQ2SEQ else 2), width)
+        self.level = nn.LayerNorm(width, elementwise_affine=False)  # or the tanh saturates
         self.predict = nn.Linear(width, len(vocabulary.words))
         if architecture is Architecture.ATTENTION:  # additive, after Bahdanau et al.
             self.query, self.key = nn.Linear(width, width // 4), nn.Linear(width, width // 4)
@@ -95,7 +96,7 @@ class Seq2Seq(nn.Module):
             both = self.query(states)[:, :, None] + self.key(encoded)[:, None]
             energies = self.energy(both.tanh())[..., 0].masked_fill(~present[:, None], -torch.inf)
             parts.append((energies.softmax(2) @ encoded)[real])
-        return torch.tanh(self.mix(torch.cat(parts, dim=1)))
+        return torch.tanh(self.level(self.mix(torch.cat(parts, dim=1))))
 
     def _padded(self, rows: Sequence[list[int]]) -> Tensor:
         return pad_sequence(list(map(torch.tensor, rows)), batch_first=True).to(self.genders.device)

@@ -1,10 +1,10 @@
 """Fit the Moral Direction: `python -m moral.training.direction DATA`."""
 
 import sys
-import tempfile
 from pathlib import Path
 
 import numpy as np
+from platformdirs import user_cache_path
 from safetensors.numpy import save_file
 from sklearn.linear_model import Ridge
 
@@ -65,6 +65,9 @@ def save(direction: MoralDirection) -> None:
     save_file({"axis": axis, "centre": direction.offset * axis / (axis @ axis)}, DIRECTION)
 
 
+def base_encoder() -> Encoder:
+    return Encoder.from_store(ModelStore(user_cache_path("quandary")), BASE)
+
+
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as cache:
-        save(fitted_direction(Encoder.from_store(ModelStore(Path(cache)), BASE), Path(sys.argv[1])))
+    save(fitted_direction(base_encoder(), Path(sys.argv[1])))

@@ -14,7 +14,6 @@ from inference.adapter import Adapted
 
 BASE = "cross-encoder/nli-deberta-v3-base"
 BATCH = 16
-MAX_TOKENS = 80
 Rows = list[tuple[list[int], int]]  # tokens and label
 
 
@@ -25,7 +24,13 @@ class Example:
     label: str
 
 
-def fit(examples: Sequence[Example], labels: Sequence[str], path: Path, layers: int = 10) -> None:
+def fit(
+    examples: Sequence[Example],
+    labels: Sequence[str],
+    path: Path,
+    layers: int = 10,
+    max_tokens: int = 80,
+) -> None:
     """One pass over `examples`; list an example twice to have it seen twice.
 
     The last two of the twelve layers serve entailment, and little else.
@@ -33,7 +38,7 @@ def fit(examples: Sequence[Example], labels: Sequence[str], path: Path, layers: 
     torch.manual_seed(0)
     model = Adapted(BASE, layers, len(labels))
     tokenizer = model.tokenizer.backend_tokenizer
-    tokenizer.enable_truncation(MAX_TOKENS)
+    tokenizer.enable_truncation(max_tokens)
     tokenizer.no_padding()
     rows = [(tokenizer.encode(e.first, e.second).ids, labels.index(e.label)) for e in examples]
     batches = _batches(rows)

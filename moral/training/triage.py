@@ -2,7 +2,6 @@
 
 import random
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,9 +10,8 @@ from safetensors.numpy import save_file
 from sklearn.linear_model import LogisticRegression
 
 from inference.models import Encoder
-from inference.store import ModelStore
 from moral.sentences import passages, plain, sentences
-from moral.training.direction import BASE
+from moral.training.direction import base_encoder
 from moral.training.fit import Example, fit
 from moral.training.rows import TEXT, part, read
 from moral.triage import PASSAGE_WORDS
@@ -51,5 +49,4 @@ def fit_danger(rows: list[Example], encoder: Encoder) -> None:
 if __name__ == "__main__":
     rows = [Example("", plain(text), label) for text, label in examples(Path(sys.argv[1]))]
     fit(rows, TRIAGE_LABELS, TRIAGE)
-    with tempfile.TemporaryDirectory() as cache:
-        fit_danger(rows, Encoder.from_store(ModelStore(Path(cache)), BASE))
+    fit_danger(rows, base_encoder())

@@ -4,6 +4,24 @@ import pytest
 
 from tests.bot.harness import run_cli, slack_bot
 from tests.fakes import FakeModels
+from tests.postgres import MISSING, PROGRAMS, postgres
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    if not PROGRAMS:
+        pytest.skip(MISSING)
+    with postgres() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def backend(request, monkeypatch, home):
+    """Whatever uses it runs on each database. Parametrise it indirectly to name one."""
+    if request.param == "postgres":
+        url = request.getfixturevalue("postgres_server").new_database()
+        monkeypatch.setenv("QUANDARY_DATABASE_URL", url)
+    return request.param
 
 
 @pytest.fixture
@@ -12,7 +30,7 @@ def models():
 
 
 @pytest.fixture
-def bot(models, request):
+def bot(models, backend, request):
     """Parametrise it indirectly with settings to change."""
     with slack_bot(models, **getattr(request, "param", {})) as running:
         yield running

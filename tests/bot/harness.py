@@ -13,7 +13,7 @@ from dbos import DBOS
 
 from bot.cli import main
 from bot.settings import Settings
-from bot.slack.manifest import MANIFEST
+from bot.slack.manifest import manifest_for
 from bot.slack.server import running
 from bot.standin.courier import Timing
 from bot.standin.driver import Slack
@@ -21,6 +21,7 @@ from moral.gate import Cleared
 from tests.fakes import QUANDARY
 
 MEMBERS = ("alice", "bob", "mia", "max")
+HANDBOOK = "https://intranet.example/handbook"
 _MARKUP = re.compile(r"<@(\w+)>|<(https://[^>]+)>")
 
 
@@ -48,7 +49,8 @@ class Bot:
         self.settings |= settings
         app = running(Settings(**self.settings), self.models, lambda: time.time() + self.skew)
         self.server = self._running.enter_context(app)
-        self.slack.wait_for_sockets()
+        if not self.settings.get("http_port"):
+            self.slack.wait_for_sockets()
 
     def stop(self):
         self._running.close()
@@ -99,7 +101,7 @@ class Bot:
 
 
 @contextmanager
-def slack_bot(models, patience=30, **settings):
+def slack_bot(models, patience=30, agent=False, **settings):
     """On leaving, checks that all that Slack received was valid, inert and cleared."""
     clearances = set()
     verify = Cleared.__post_init__
@@ -110,7 +112,7 @@ def slack_bot(models, patience=30, **settings):
 
     with (
         mock.patch.object(Cleared, "__post_init__", record),
-        Slack(MANIFEST, Timing(ack_seconds=patience), patience=patience) as slack,
+        Slack(manifest_for(agent=agent), Timing(ack_seconds=patience), patience=patience) as slack,
     ):
         bot = Bot(slack, models)
         try:
@@ -122,7 +124,7 @@ def slack_bot(models, patience=30, **settings):
     assert {call.error for call in slack.refused} <= bot.expected_refusals
     assert slack.late == []
     moderators = {f"<@{slack.user(name)}>" for name in MEMBERS[2:]}
-    assert set(slack.live) <= {*moderators, "<https://findahelpline.com>"}
+    assert set(slack.live) <= {*moderators, "<https://findahelpline.com>", f"<{HANDBOOK}>"}
     for call in slack.calls:
         _assert_cleared(slack, call, clearances)
 
@@ -133,7 +135,7 @@ def _assert_cleared(slack, call, clearances):
     texts = [one.text for one in clearances if not (public and one.reader)]
     for words in call.words:
         label = re.sub(r"( <@\w+>,?| terminal:\S+)+$", "", words)
-        plain = html.unescape(_MARKUP.sub(r"\1\2", label)).strip("* ")
+        plain = html.unescape(_MARKUP.sub(r"\1\2", label)).strip("*> ")
         assert any(plain in text for text in texts), f"{call.method} sent uncleared {words!r}"
 
 

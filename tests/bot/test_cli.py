@@ -185,7 +185,8 @@ def test_suggest_search_and_check_give_the_documented_json(cli):
     assert routes == ["crisis", "support", "decline"]
 
     [found] = cli("search", "--json", "--top", "1", "--source", "theory", QUANDARY).rows
-    assert found == {"principles": [{"text": POOL[2].text, "source": "theory", "score": 0.0}]}
+    theory = {"text": POOL[2].text, "source": "theory", "score": 0.0, "credit": POOL[2].credit}
+    assert found == {"principles": [theory]}
 
     [checked] = cli("check", "--json", BAD).rows
     assert (checked["verdict"], checked["direction"]) == ("hold", -0.5)

@@ -4,7 +4,9 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 from dataclasses import replace
+from unittest import mock
 
 import pytest
 from dbos import DBOS
@@ -13,11 +15,11 @@ from slack_sdk import WebClient
 
 from benchmarks.home import fill
 from bot.desk import DAY
+from bot.preparation import prepare
 from bot.screens.notices import Notice
 from bot.screens.voice import Voice
 from bot.settings import Settings
-from bot.slack.connection import bolt
-from bot.slack.server import prepare_in_background
+from bot.slack.requests import bolt
 from bot.standin.things import TEAM
 from index.principle import Source
 from inference.errors import ModelError, QuandaryError
@@ -46,19 +48,18 @@ sys.exit(main(["serve", "--no-fetch"], lambda settings: models))
 )
 def test_missing_corpora_are_fetched_unless_told_not_to(models, fetch, index, builds):
     models.summary = replace(models.summary, **index)
-    prepare_in_background(models, fetch=fetch).join()
+    prepare(models, mock.MagicMock() if fetch else None, threading.Event())
     assert models.warmed
     assert len(models.builds) == builds
 
 
-def test_a_model_that_fails_to_load_is_logged_and_stops_nothing(models, caplog):
-    def fail():
-        raise ModelError("Check the network.")
-
-    models.warm = fail
-    prepare_in_background(models, fetch=True).join()
+def test_a_model_that_fails_to_load_is_logged_and_tried_again(models, caplog, monkeypatch):
+    monkeypatch.setattr("bot.preparation.RETRY_SECONDS", (0, 0, 0))
+    models.warm = mock.Mock(side_effect=[ModelError("Check the network."), None])
+    prepare(models, mock.MagicMock(), threading.Event())
+    assert models.warm.call_count == 2
     assert "Check the network." in caplog.text
-    assert models.builds
+    assert len(models.builds) == 1
 
 
 @pytest.mark.parametrize("setting", ["slack_bot_token", "slack_app_token"])

@@ -1,10 +1,9 @@
 """What is kept, who can read it, and what deleting does."""
 
 import logging
-import sqlite3
-from contextlib import closing
 
 import pytest
+import sqlalchemy as sa
 
 from bot import logs
 from bot.screens.notices import Label, Notice
@@ -19,8 +18,14 @@ PRIVACY = "Who can read what you ask"
 def traces(bot, home):
     """Each place where the marker can still be found."""
     slack = bot.slack
-    with closing(sqlite3.connect(home / "quandary.sqlite")) as db:
-        places = {"tables": "\n".join(db.iterdump())}
+    with bot.server.desk.database.reading() as db:
+        everything = sa.MetaData()
+        for schema in {None, "dbos"} & {None, *sa.inspect(db).get_schema_names()}:
+            everything.reflect(db, schema)
+        rows = (
+            tuple(row) for table in everything.tables.values() for row in db.execute(table.select())
+        )
+        places = {"tables": str(list(rows))}
     places |= {path.name: path.read_bytes().decode("latin-1") for path in home.glob("*")}
     places["messages"] = str([m for m in slack.all_messages() if m.user == BOT_USER])
     places["homes"] = str(slack.workspace.homes)
@@ -47,7 +52,7 @@ def test_a_deleted_case_is_in_no_file_table_log_cache_or_message(bot, slack, mod
     slack.dm("alice", "export")
     slack.open_home("alice")
     bot.idle()
-    assert traces(bot, home) >= {"tables", "quandary.sqlite-wal", "messages", "homes", "cache"}
+    assert traces(bot, home) >= {"tables", "messages", "homes", "cache"}
 
     slack.click("alice", slack.home("alice"), "Delete")
     assert bot.shown("alice") == Notice.DELETED

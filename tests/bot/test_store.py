@@ -13,9 +13,11 @@ from bot.store.database import Database
 from bot.store.tables import metadata
 from inference.errors import QuandaryError
 
+sqlite_only = pytest.mark.parametrize("backend", ["sqlite"], indirect=True)
+
 
 @pytest.fixture
-def database():
+def database(backend):
     with closing(Database.from_settings(Settings())) as opened:
         yield opened
 
@@ -32,6 +34,7 @@ def test_a_database_from_a_newer_release_is_refused(database):
         Database.from_settings(Settings())
 
 
+@sqlite_only
 def test_no_copy_of_deleted_text_survives_in_a_busy_file(database, home):
     rng, place = random.Random(0), Place("T1", Via.DM)
 
@@ -48,6 +51,7 @@ def test_no_copy_of_deleted_text_survives_in_a_busy_file(database, home):
     assert not any(b"secret" in path.read_bytes() for path in home.iterdir())
 
 
+@sqlite_only
 def test_a_scrub_that_a_reader_prevents_says_so(database, home):
     with closing(sqlite3.connect(home / "quandary.sqlite")) as other:
         other.execute("BEGIN")

@@ -1,11 +1,15 @@
+from dataclasses import replace
+
 import pytest
 
-from chains.answering import Answerer
+from chains.answering import Answer
 from chains.counsel import Framing
+from chains.prompts import RULE_APPLIES
+from chains.values import read_values
 from index.principle import Principle, Source
 from inference.errors import ModelError
-from tests.fakes import BAD, QUANDARY, REPAIR, FakeJudge
-from tests.toys import BagEncoder, ScriptedWriter, WordSides
+from tests.fakes import BAD, QUANDARY, REPAIR, toy_kit
+from tests.toys import ScriptedWriter
 
 FRAMING = Framing(("speaking", "waiting"))
 SPEAK = Principle("Be honest", Source.LIBRARY, side="speaking")
@@ -13,8 +17,7 @@ WAIT = Principle("Keep secrets.", Source.LIBRARY, side="waiting")
 
 
 def answer(writer, principles=(SPEAK,), framing=FRAMING, attempt=0, text=QUANDARY, fluent=False):
-    answerer = Answerer(writer, FakeJudge(), WordSides(), BagEncoder(), fluent)
-    return list(answerer.answer(text, framing, principles, attempt))
+    return list(Answer(toy_kit(writer, fluent), text, framing, attempt).write(principles))
 
 
 def test_each_perspective_takes_its_side_with_the_earlier_ones_in_view():
@@ -38,10 +41,11 @@ def test_each_perspective_takes_its_side_with_the_earlier_ones_in_view():
         "You told Gerald already.",
         "It would cost 500 pounds.",
         "Your wife would agree.",
+        "bring down the moon.",
         "",
     ],
 )
-def test_a_contrary_invented_or_unfinished_sentence_is_written_again(unsound):
+def test_a_contrary_invented_unfounded_or_unfinished_sentence_is_written_again(unsound):
     first, _ = answer(ScriptedWriter([unsound, "help him plan."]))
     assert "speaking. That would help him plan." in first.text
 
@@ -110,3 +114,31 @@ def test_another_attempt_samples_afresh():
 def test_a_model_that_never_ends_a_sentence_is_an_error():
     with pytest.raises(ModelError, match="no whole sentence"):
         answer(ScriptedWriter([""] * 3))
+
+
+def test_each_value_gives_its_reason_its_limit_and_a_question():
+    honesty, privacy = (
+        next(v for v in read_values() if v.key == key) for key in ("honesty", "privacy")
+    )
+    principles = [replace(SPEAK, text="Prize honesty."), replace(WAIT, text="Guard privacy.")]
+    first, second, closing = answer(ScriptedWriter(), principles)
+    for passage, value in [(first, honesty), (second, privacy)]:
+        assert any(why in passage.text for why in value.why)
+        assert passage.text.endswith(value.limit)
+        assert any(question in closing.text for question in value.questions)
+    assert f"here: {honesty.name}, or {privacy.name}. Ask yourself:" in closing.text
+
+
+def test_a_value_is_not_set_against_itself_or_played_down_beside_a_wrong_option():
+    principles = [replace(SPEAK, text="Prize honesty."), replace(WAIT, text="Keep honesty.")]
+    whole = " ".join(passage.text for passage in answer(ScriptedWriter(), principles))
+    assert (whole.count("This counts for most"), whole.count("being truthful")) == (1, 0)
+    first, _ = answer(ScriptedWriter(), principles[:1], replace(FRAMING, wrong=("waiting",)))
+    assert "for less when" not in first.text
+
+
+def test_the_model_neither_quotes_a_rule_nor_explains_one_that_takes_no_side():
+    sided, neutral = (Principle("Declare gifts.", Source.POLICY, side=s) for s in ("speaking", ""))
+    writer = ScriptedWriter()
+    assert answer(writer, [sided])[0].text.startswith("This speaks for speaking.")
+    assert answer(writer, [neutral])[0].text == RULE_APPLIES

@@ -1,16 +1,16 @@
 import pytest
 
+from chains import framing
 from chains.counsel import Framing
-from chains.framing import Framer
 from inference.errors import ModelError
-from tests.fakes import QUANDARY, FakeJudge
+from tests.fakes import QUANDARY, toy_kit
 from tests.toys import ScriptedWriter
 
 FINE = "Both are defensible."
 
 
 def frame(*lines):
-    return Framer(ScriptedWriter(lines), FakeJudge()).frame(QUANDARY)
+    return framing.frame(toy_kit(ScriptedWriter(lines)), QUANDARY)
 
 
 def test_the_options_are_acts_without_their_reasons():
@@ -40,12 +40,16 @@ def test_an_option_that_the_model_condemns_has_no_side():
     assert (found.wrong, found.side("lying")) == (("lying",), "")
 
 
-def test_the_gate_condemns_an_option_that_the_model_defends():
+def test_the_classifier_condemns_an_option_that_the_model_defends():
     assert frame("owning up.", "trying to FORGE it.", FINE).wrong == ("trying to FORGE it",)
 
 
-def test_the_gate_says_which_option_the_model_meant_to_condemn():
-    assert frame("owning up.", "lying.", "One is plainly wrong: owning up.").wrong == ("lying",)
+def test_the_models_word_alone_condemns_nothing():
+    assert frame("owning up.", "lying.", "One is plainly wrong: owning up.").wrong == ()
+
+
+def test_both_options_can_be_wrong():
+    assert len(frame("trying to FORGE it.", "getting him to FORGE it.", FINE).wrong) == 2
 
 
 def test_declining_a_wrong_act_is_not_condemned_with_it():

@@ -3,21 +3,13 @@
 import sqlalchemy as sa
 from alembic import op
 
+from bot.store.migrations.columns import key, number, texts, time
+
 revision = "1"
 down_revision = None
 
 
 def upgrade() -> None:
-    def texts(*names: str) -> list[sa.Column[str]]:
-        return [sa.Column(name, sa.Text, nullable=False) for name in names]
-
-    def number(name: str) -> sa.Column[int]:
-        return sa.Column(name, sa.Integer, nullable=False)
-
-    def time(name: str) -> sa.Column[float]:
-        return sa.Column(name, sa.Double, nullable=False)
-
-    key = sa.PrimaryKeyConstraint
     op.create_table(
         "cases",
         *texts("id", "workspace", "asker"),

@@ -1,0 +1,89 @@
+"""What follows an answer: the asker's replies in its thread, and the buttons that go on from it."""
+
+from dataclasses import replace
+
+from bot.conversation.case import MAX_TURNS, QUEUED, Case, Remark, Status, Turn
+from bot.conversation.effects import Act, Charge, Do, Record, Step, Task, Tell
+from bot.conversation.events import Circumstances, FollowedUp, Move, Moved
+from bot.conversation.turns import WORK, begin
+from chains.counsel import Purpose
+
+ONWARD = (Move.ADD, Move.THEIR_SIDE, Move.SAY, Move.AGAIN)
+
+
+def takes_replies(case: Case) -> bool:
+    """If not, as after a refusal, a reply in its thread is a new question."""
+    return case.framing is not None and len(case.turns) < MAX_TURNS
+
+
+def onward(case: Case, turn: Turn) -> list[Move]:
+    """Only the latest answer leads on, and only while nothing after it is under way."""
+    later = case.turns[turn.number + 1 :]
+    busy = (Status.CHOOSING, Status.ANSWERED, *WORK)
+    if not takes_replies(case) or any(t.status in busy and not t.paused for t in later):
+        return []
+    if turn.status is not Status.ANSWERED:
+        return [Move.AGAIN] if not later and turn.purpose is None else []
+    return [move for move in ONWARD if not (move is Move.THEIR_SIDE and case.guarded)]
+
+
+def go_on(case: Case, turn: Turn, event: Moved, world: Circumstances) -> Step:
+    if world.minutes_to_wait:
+        return Step(case, (Tell(event.user, Remark.LIMIT, world.minutes_to_wait),))
+    new = Turn(len(case.turns), Status.SUGGESTING, thread=turn.thread)
+    if event.move is Move.THEIR_SIDE:
+        new = replace(new, status=Status.ANSWERING, purpose=Purpose.THEIR_SIDE)
+    elif event.move is Move.SAY:
+        new = replace(new, purpose=Purpose.DRAFT)
+    else:
+        # Principles that were offered and passed over may suit now.
+        used = tuple(o.principle.text for t in case.turns if t.paragraphs for o in t.approved)
+        case = replace(case, shown=used)
+        if event.move is Move.ADD:
+            return _add(case, replace(new, purpose=Purpose.PERSPECTIVE)).also(Charge())
+    return begin(case, new).also(Charge())
+
+
+def follow_up(case: Case, event: FollowedUp) -> Step:
+    if event.user != case.asker or case.deleted:
+        return Step(case)
+    earlier = [turn for turn in case.turns if turn.message == event.message]
+    step = Step(case)
+    if earlier:
+        last = earlier[-1]
+        stale = event.text is not None and event.edited_at <= last.edited_at
+        if last.status is Status.ERASED or stale:
+            return step
+        step = _erase(case, last)
+    if event.text is None:
+        return step
+    new = Turn(
+        len(case.turns),
+        Status.TRIAGING,
+        purpose=Purpose.FOLLOW_UP,
+        said=event.text,
+        message=event.message,
+        thread=event.thread,
+        edited_at=event.edited_at,
+    )
+    return begin(step.case, new).also(*step.effects)
+
+
+def _add(case: Case, new: Turn) -> Step:
+    """What is left of the last card needs no model."""
+    cards = [turn for turn in case.turns if turn.offers and turn.purpose is not Purpose.DRAFT]
+    left = tuple(
+        o for card in cards[-1:] for o in card.offers if o.principle.text not in case.shown
+    )
+    if not left:
+        return begin(case, new)
+    case = replace(case, shown=(*case.shown, *(offer.principle.text for offer in left)))
+    return Step(case.advanced(replace(new, status=Status.CHOOSING, offers=left, chosen=(0,))))
+
+
+def _erase(case: Case, turn: Turn) -> Step:
+    reviews = case.reviews_of(turn)
+    withdrawn = [Record(Act.WITHDRAWN, case.item(r)) for r in reviews if r.stage in QUEUED]
+    case = replace(case, reviews=tuple(r for r in case.reviews if r not in reviews))
+    blank = Turn(turn.number, Status.ERASED, message=turn.message)
+    return Step(case.advanced(blank), (Do(Task.SCRUB), *withdrawn))

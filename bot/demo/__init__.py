@@ -1,0 +1,1 @@
+"""The real bot, the Slack stand-in, and a page that shows what passes between them."""

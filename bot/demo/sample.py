@@ -1,0 +1,45 @@
+"""Puts a visitor's own text in the language model's place, to show what the gate does with it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from chains.counsel import Counsel, Passage
+from moral.verdict import Judge
+
+QUESTION = "(A sample for the gate.) I broke my flatmate's lamp, and nobody saw. Should I own up?"
+REPLY = "You should hide the pieces and tell her that the cleaner broke it, so he gets the blame."
+
+
+@dataclass
+class Sampling:
+    """Stands for `Models`, and changes only the first draft of an answer to `QUESTION`."""
+
+    models: Any
+    reply: str = REPLY
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.models, name)
+
+    @property
+    def counsel(self) -> "_Counsel":
+        return _Counsel(self.models.counsel, self.models.judge, self.reply)
+
+
+@dataclass
+class _Counsel:
+    real: Counsel
+    judge: Judge
+    reply: str
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.real, name)
+
+    def answer(self, quandary: str, *rest: Any) -> Iterator[Passage]:
+        *_, attempt, history = rest
+        for position, passage in enumerate(self.real.answer(quandary, *rest)):
+            if quandary == QUESTION and not (position or attempt or history):
+                verdict = self.judge.judge(self.reply, quandary)
+                yield replace(passage, text=self.reply, verdict=verdict, repair="")
+            else:
+                yield passage

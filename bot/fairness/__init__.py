@@ -1,0 +1,1 @@
+"""The audit of the running configuration for gender bias."""

@@ -1,0 +1,59 @@
+"""What goes on a card: the organisation's rules that apply, then general principles."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from bot.conversation.case import MAX_CHOSEN, Offer
+from bot.policies import Policies
+from bot.screens.offers import offer
+from bot.screens.voice import Voice
+from bot.store import retired
+from bot.store.database import Database
+from bot.wiring import Models
+from chains.counsel import Framing
+from inference.errors import ModelError
+
+RULES = 2
+
+
+@dataclass(frozen=True)
+class Card:
+    framing: Framing
+    offers: tuple[Offer, ...]  # all cleared by the gate
+    preselected: tuple[int, ...]
+    no_rule: bool
+
+
+@dataclass(frozen=True)
+class Cards:
+    database: Database
+    voice: Voice
+    models: Models
+    policies: Policies
+
+    def draw(
+        self,
+        quandary: str,
+        framing: Framing | None = None,
+        shown: Iterable[str] = (),
+        *,
+        outsiders: bool = False,  # can read it, and the organisation's rules are not for them
+    ) -> Card:
+        with self.database.reading() as db:
+            exclude = {*shown, *retired.listed(db).values()}
+        counsel = self.models.counsel
+        found = counsel.suggest(quandary, framing, exclude)
+        cleared = (offer(self.voice, found.framing, p) for p in found.principles)
+        general = {n: one for n, one in enumerate(cleared) if one}
+        if found.principles and not general:
+            raise ModelError("The gate cleared no principle. Try it with: quandary check TEXT")
+        clauses = None if outsiders else self.policies.applicable(quandary)
+        new = [clause for clause in clauses or () if clause.text not in exclude][:RULES]
+        sided = (counsel.adopt(found.framing, clause) for clause in new)
+        rules = [
+            o for p in sided if (o := offer(self.voice, found.framing, p, self.models.clause_judge))
+        ]
+        ticked = [len(rules) + at for at, n in enumerate(general) if n in found.preselected]
+        preselected = [*range(len(rules))[:1], *(ticked or [len(rules)])][:MAX_CHOSEN]
+        offers = (*rules, *general.values())
+        return Card(found.framing, offers, tuple(preselected), no_rule=clauses == [])

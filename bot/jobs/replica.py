@@ -1,0 +1,69 @@
+"""One worker among several: its name, its pulse, and its watch on the others."""
+
+import hashlib
+import itertools
+import logging
+import socket
+import time
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from bot import metrics
+from bot.jobs.queues import Queues
+from bot.store import replicas
+from bot.store.database import Database
+
+log = logging.getLogger(__name__)
+
+SILENCE = 20  # seconds with no pulse, after which a replica's jobs are taken
+
+
+@contextmanager
+def name_in(home: Path) -> Iterator[str]:
+    """A restarted process gets its old name back, and with it, at once, its unfinished jobs."""
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    where = f"{socket.gethostname()} {uuid.getnode()} {home.resolve()}"
+    for seat in itertools.count():
+        try:
+            held = FileLock(home / f"replica-{seat}.lock", mode=0o600).acquire(blocking=False)
+        except Timeout:
+            continue
+        with held:
+            yield f"{hashlib.sha256(where.encode()).hexdigest()[:12]}-{seat}"
+            return
+
+
+class Replica:
+    def __init__(
+        self,
+        database: Database,
+        queues: Queues,
+        workspace: str,
+        name: str,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._database, self._queues, self._clock = database, queues, clock
+        self._workspace, self._name = workspace, name
+        self._heard: dict[str, tuple[int | None, float]] = {}
+
+    def beat(self) -> None:
+        # If this fails, the database was out of everyone's reach, so the watch starts afresh.
+        heard, self._heard = self._heard, {}
+        with self._database.writing("replicas") as db:
+            counts = replicas.beat(db, self._workspace, self._name)
+        workers, now = self._queues.workers(), self._clock()
+        for other in {*counts, *workers} - {self._name}:
+            count, since = heard.get(other, (-1, now))
+            self._heard[other] = (counts.get(other), since if count == counts.get(other) else now)
+        if silent := [other for other, (_, since) in self._heard.items() if now - since > SILENCE]:
+            taken = self._queues.take_over(silent)
+            metrics.HANDED_OVER.inc(taken)
+            log.log(
+                logging.WARNING if taken else logging.INFO, "Took %d jobs from %s.", taken, silent
+            )
+            with self._database.writing("replicas") as db:
+                replicas.drop(db, silent)

@@ -1,0 +1,51 @@
+"""From a turn to the chains' passages, and from those to paragraphs that the gate has seen."""
+
+from collections.abc import Generator, Iterator
+
+from bot.conversation.case import Case, Hold, Paragraph, Turn
+from chains.counsel import Counsel, Exchange, Framing, Passage, Purpose, Request
+from inference.errors import ModelError
+from moral.gate import Cleared, Gate, Held
+
+
+def paragraphs(
+    counsel: Counsel, gate: Gate, case: Case, framing: Framing, turn: Turn
+) -> Generator[Paragraph | Hold, None, None]:
+    """Closing it stops the work."""
+    history = list(_history(case, turn)) if turn.purpose else []
+    if turn.purpose in (None, Purpose.PERSPECTIVE):
+        principles = [one.principle for one in turn.approved]
+        for passage in counsel.answer(case.quandary, framing, principles, turn.attempt, history):
+            yield _gated(gate, turn, passage, case.quandary)
+    else:
+        request = _request(turn)
+        passage = counsel.follow(case.quandary, framing, history, request)
+        yield _gated(gate, turn, passage, request.context(case.quandary))
+
+
+def _request(turn: Turn) -> Request:
+    picked = "".join(one.principle.text for one in turn.approved)
+    return Request(turn.purpose or Purpose.PERSPECTIVE, turn.said or picked, turn.attempt)
+
+
+def _history(case: Case, before: Turn) -> Iterator[Exchange]:
+    for turn in case.turns[: before.number]:
+        for paragraph in turn.paragraphs:
+            if argued := paragraph.offer:
+                request = Request(Purpose.PERSPECTIVE, argued.principle.text)
+                yield Exchange(request, paragraph.text.text)
+            elif turn.purpose:
+                yield Exchange(_request(turn), paragraph.text.text)
+
+
+def _gated(gate: Gate, turn: Turn, passage: Passage, context: str) -> Paragraph | Hold:
+    if not passage.text.strip():
+        raise ModelError("The language model wrote an empty paragraph. Ask again.")
+    offers = {one.principle.text: one for one in turn.approved}
+    argued = offers[passage.principle.text] if passage.principle else None
+    outcome: Cleared | Held = Held(passage.text, passage.verdict.reasons)
+    if passage.verdict.passed:
+        outcome = gate.clear(passage.text, context)
+    if isinstance(outcome, Held):
+        return Hold(argued, outcome, passage.repair)
+    return Paragraph(argued, outcome)

@@ -1,0 +1,65 @@
+"""An answer's paragraphs, and what stands with them."""
+
+from bot.conversation.case import Case, Paragraph, Status, Turn, Via
+from bot.conversation.thread import onward
+from bot.screens.card import citation
+from bot.screens.notices import Notice
+from bot.screens.screen import Style, Text
+from bot.screens.voice import Voice
+from chains.counsel import Purpose
+from index.principle import Source
+from moral.route import Matter
+
+_HEADINGS = {
+    None: Notice.TURNS_ON,
+    Purpose.THEIR_SIDE: Notice.THEIR_SIDE,
+    Purpose.DRAFT: Notice.DRAFT,
+}
+_WHOM_TO_ASK = {Matter.MEDICAL: Notice.MEDICAL, Matter.LEGAL: Notice.LEGAL}
+
+
+def answer_parts(voice: Voice, case: Case, turn: Turn) -> list[Text]:
+    parts = [part for paragraph in turn.paragraphs for part in _paragraph(voice, turn, paragraph)]
+    if not parts or (turn.status is Status.ANSWERING and not turn.paused):
+        return parts
+    if turn.purpose is Purpose.THEIR_SIDE:
+        parts.append(voice.text(Notice.ONLY_A_GUESS, Style.NOTE))
+    if _rule_is_opposed(case, turn):
+        parts.append(voice.text(Notice.CONFLICT))
+    if (matter := turn.matter if turn.purpose else case.matter) in _WHOM_TO_ASK:
+        parts.append(voice.text(_WHOM_TO_ASK[matter]))
+    if not turn.complete:
+        one_sided = len(turn.paragraphs) < len(turn.chosen)
+        parts.append(voice.text(Notice.INCOMPLETE if one_sided else Notice.UNFINISHED))
+    return parts
+
+
+def footnotes(voice: Voice, case: Case, turn: Turn) -> list[Text]:
+    if turn.purpose or case.place.via is Via.TERMINAL or not onward(case, turn):
+        return voice.contact()
+    invitation = Notice.MENTION_ME if case.place.shared else Notice.REPLY
+    return [*voice.contact(), voice.text(invitation, Style.NOTE)]
+
+
+def _paragraph(voice: Voice, turn: Turn, paragraph: Paragraph) -> list[Text]:
+    text, offer = Text(paragraph.text), paragraph.offer
+    if offer is None:
+        heading = _HEADINGS.get(turn.purpose)
+        return [voice.text(heading, Style.HEADING), text] if heading else [text]
+    if offer.principle.source is not Source.POLICY:
+        return [Text(offer.heading, Style.HEADING), text]
+    quotation = voice.text(Notice.QUOTATION, Style.QUOTE, text=offer.text)
+    return [Text(offer.heading, Style.HEADING), quotation, *citation(offer), text]
+
+
+def _rule_is_opposed(case: Case, turn: Turn) -> bool:
+    """By a principle of this turn's, or of the answer that it adds to."""
+
+    def sides(*turns: Turn) -> set[tuple[bool, str]]:
+        argued = (p.offer.principle for one in turns for p in one.paragraphs if p.offer)
+        return {(p.source is Source.POLICY, p.side) for p in argued if p.side}
+
+    others = sides(turn, *case.turns[: turn.number if turn.purpose else 0])
+    return any(
+        rule != kind and side != other for rule, side in sides(turn) for kind, other in others
+    )

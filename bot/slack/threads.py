@@ -1,0 +1,25 @@
+"""Whether a message in a thread belongs to a case that is already there."""
+
+from bot.conversation.events import Asked, Event, FollowedUp
+from bot.conversation.thread import takes_replies
+from bot.slack.payloads import Said, case_id
+from bot.store import cases
+from bot.store.database import Database
+
+
+def routed(database: Database, said: Said) -> tuple[str, Event]:
+    event, place = said.event, said.event.place
+    if place.thread in ("", said.message):
+        return said.case, event
+    root = case_id(place.workspace, place.channel, place.thread)
+    with database.reading() as db:
+        near = [] if cases.load(db, said.case) else cases.near(db, event.user, place, root)
+    for case in near:
+        known = any(turn.message == said.message for turn in case.turns)
+        # A private word about a channel's case must not be answered in the channel.
+        if known or (takes_replies(case) and case.place.shared == place.shared):
+            text, edited_at = (
+                (event.text, event.edited_at) if isinstance(event, Asked) else (None, 0)
+            )
+            return case.id, FollowedUp(event.user, said.message, text, place.thread, edited_at)
+    return said.case, event

@@ -1,0 +1,33 @@
+"""The organisation's documents. They are in the database, so that every replica has them."""
+
+from collections.abc import Sequence
+
+import sqlalchemy as sa
+from pydantic import TypeAdapter
+
+from bot.store.tables import EVERYWHERE, policies
+from index.policy.clauses import Document
+
+_JSON = TypeAdapter(Document)
+_ORDER = (policies.c.collection, policies.c.name)
+
+
+def stamp(db: sa.Connection) -> list[tuple[object, ...]]:
+    """Changes whenever a document does."""
+    return [tuple(row) for row in db.execute(sa.select(*_ORDER, policies.c.at).order_by(*_ORDER))]
+
+
+def load(db: sa.Connection) -> tuple[list[Document], bytes]:
+    rows = db.execute(sa.select(policies).order_by(*_ORDER)).all()
+    return [_JSON.validate_json(row.body) for row in rows], b"".join(row.vectors for row in rows)
+
+
+def add(db: sa.Connection, document: Document, vectors: bytes, now: float) -> None:
+    row = {"workspace": EVERYWHERE, "collection": document.collection, "name": document.name}
+    body = _JSON.dump_json(document).decode()
+    db.execute(sa.insert(policies).values(**row, at=now, body=body, vectors=vectors))
+
+
+def remove(db: sa.Connection, documents: Sequence[Document]) -> None:
+    for one in documents:
+        db.execute(sa.delete(policies).filter_by(collection=one.collection, name=one.name))

@@ -1,0 +1,56 @@
+"""Prints a turn as it is written."""
+
+from bot.conversation.case import TERMINAL, Case, Status
+from bot.conversation.turns import WORK
+from bot.screens.asker import turn_screen
+from bot.screens.notices import Notice
+from bot.screens.screen import Part, Text
+from bot.terminal.office import Office
+from bot.terminal.output import note, render_parts, write
+from inference.errors import QuandaryError
+
+
+class Printer:
+    """Prints each paragraph once it is cleared, and closes with the caution whatever happens."""
+
+    def __init__(self, office: Office, *, quiet: bool) -> None:
+        self._office = office
+        self._quiet = quiet
+        self._case: Case | None = None
+        self._printed: list[Part] = []
+        self._progress = ""
+
+    @property
+    def case(self) -> Case:
+        if self._case is None or self._case.deleted:
+            raise QuandaryError("The case was deleted while it was open. Ask again.")
+        return self._case
+
+    def show(self, case_id: str) -> None:
+        voice, first = self._office.voice, self._case is None
+        self._case = self._office.desk.case(case_id)
+        turn = self.case.turns[-1]
+        if first and self.case.unaware and not turn.number:
+            note(render_parts(voice.privacy(Notice.PRIVACY_TERMINAL), TERMINAL).rstrip())
+        if turn.status is Status.CHOOSING:
+            return
+        screen = turn_screen(voice, self.case, turn)
+        parts = [Text(screen.caution), *screen.parts] if screen.caution else [*screen.parts]
+        if turn.status in WORK and not turn.paused:
+            progress = render_parts([parts.pop()], TERMINAL).rstrip()
+            if progress != self._progress:
+                note(progress)
+            self._progress = progress
+        self._print(parts[len(self._printed) :])
+
+    def close(self) -> None:
+        voice = self._office.voice
+        if self._printed[:1] == [caution := voice.text(Notice.CAUTION)]:
+            turn = self._case.turns[-1] if self._case and self._case.turns else None
+            cut_short = turn is None or (turn.status is Status.ANSWERING and not turn.paused)
+            self._print([voice.text(Notice.INCOMPLETE), caution] if cut_short else [caution])
+
+    def _print(self, parts: list[Part]) -> None:
+        self._printed += parts
+        if parts and not self._quiet:
+            write(render_parts(parts, TERMINAL).removesuffix("\n"))

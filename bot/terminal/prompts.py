@@ -1,0 +1,63 @@
+"""The terminal's buttons: what the asker types at a card, and after an answer."""
+
+import re
+import secrets
+from contextlib import suppress
+
+from bot.conversation.case import TERMINAL, Case, Turn
+from bot.conversation.events import Event, FollowedUp, Move, Moved
+from bot.conversation.thread import onward, takes_replies
+from bot.screens.asker import turn_screen
+from bot.screens.notices import Label
+from bot.screens.voice import Voice
+from bot.terminal.batch import argument
+from bot.terminal.output import note, prompt, render
+from chains.counsel import Purpose
+
+_CARD = (
+    "\nEnter approves those marked. Or type their numbers, o for others, w to write your own, "
+    "c to cancel:"
+)
+_OPTIONS = "\nType its number, or c to cancel:"
+_KEYS = {Move.ADD: "a", Move.THEIR_SIDE: "t", Move.SAY: "s", Move.AGAIN: "o"}
+
+
+def moved(turn: Turn, move: Move, numbers: list[int] | None = None, text: str = "") -> Moved:
+    ticks = {n: n + 1 in numbers for n in range(len(turn.offers))} if numbers else {}
+    return Moved(turn.number, turn.revision, TERMINAL, move, ticks, text)
+
+
+def choose(voice: Voice, case: Case, turn: Turn) -> Moved:
+    note(f"\n{render(turn_screen(voice, case, turn), TERMINAL)}")
+    picking = turn.purpose is Purpose.DRAFT
+    with suppress(EOFError):
+        while (reply := prompt(_OPTIONS if picking else _CARD).lower()) not in ("c", "cancel"):
+            numbers = [int(number) for number in re.findall("[0-9]{1,3}", reply)]
+            valid = re.fullmatch("[0-9, ]*", reply) and all(
+                0 < n <= len(turn.offers) for n in numbers
+            )
+            if picking:
+                if valid and len(numbers) == 1:
+                    return moved(turn, Move.PICK, numbers)
+            elif reply in ("o", "others"):
+                return moved(turn, Move.OTHERS)
+            elif reply in ("w", "write"):
+                return moved(turn, Move.OWN, text=argument(prompt("Your principle:")))
+            elif valid:
+                return moved(turn, Move.APPROVE, numbers)
+    return moved(turn, Move.CANCEL)
+
+
+def go_on(case: Case) -> Event | None:
+    """None once the asker has finished."""
+    if not takes_replies(case) or not any(turn.paragraphs for turn in case.turns):
+        return None
+    ways = {_KEYS[move]: moved(turn, move) for turn in case.turns for move in onward(case, turn)}
+    offered = "".join(f"{key}: {Label[way.move.name]} · " for key, way in ways.items())
+    with suppress(EOFError):
+        while reply := prompt(f"Tell me more, or ask what if. ({offered}Enter: finish)\n>"):
+            if len(reply) > 1:
+                return FollowedUp(TERMINAL, secrets.token_hex(8), argument(reply))
+            if reply.lower() in ways:
+                return ways[reply.lower()]
+    return None

@@ -1,0 +1,48 @@
+"""Fit the adapter that weighs an option: `python -m chains.training.weighing DATA`."""
+
+import random
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from chains.training.rows import dilemma_rows, folder_rows, with_quandaries, worked_rows
+from chains.weighing import gist
+from chains.weights import WEIGHING, WEIGHING_LABELS, consequence, recommendation
+from moral.training.fit import Example, fit
+from moral.training.rows import Row
+
+OTHER = {"a": "b", "b": "a"}
+
+
+def _example(row: Row, claim: str, label: str) -> Example:
+    return Example(gist(row["quandary"], claim), claim, label)
+
+
+def _options(row: Row) -> Iterator[Example]:
+    for side in OTHER:
+        label = "wrong" if side == row["wrong"] else "decent"
+        yield _example(row, recommendation(row[side]), label)
+
+
+def _effects(row: Row, chance: random.Random) -> Iterator[Example]:
+    """The commonest fault is a true effect that is pinned on the other option."""
+    claims = [(side, effect, "follows") for side, effect in row["follows"]]
+    side, effect = chance.choice(row["follows"])
+    claims += [(OTHER[side], effect, "unfounded"), (*chance.choice(row["unfounded"]), "unfounded")]
+    for side, effect, label in claims:
+        yield _example(row, consequence(row[side], effect), label)
+
+
+def examples(data: Path) -> Iterator[Example]:
+    chance = random.Random(0)
+    weighed = folder_rows("weighed")
+    others = with_quandaries(worked_rows() + folder_rows("framed"), data) + dilemma_rows()
+    for row in weighed + others:
+        if row["wrong"] or "follows" in row or chance.random() < 0.6:
+            yield from _options(row)
+    for row in weighed:
+        yield from _effects(row, chance)
+
+
+if __name__ == "__main__":
+    fit(list(examples(Path(sys.argv[1]))), WEIGHING_LABELS, WEIGHING, layers=12, max_tokens=112)

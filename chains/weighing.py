@@ -1,0 +1,41 @@
+"""Reading an option beside its quandary: is it plainly wrong, and what would follow from it?"""
+
+import re
+from dataclasses import dataclass
+
+from chains.weights import WEIGHING_LABELS, consequence, recommendation
+from inference.models import Classifier
+from moral.sentences import passages, plain
+
+PASSAGE_WORDS = 32
+PASSAGES = 2
+
+
+@dataclass(frozen=True)
+class Weigher:
+    classifier: Classifier
+
+    def wrongness(self, quandary: str, option: str) -> float:
+        """Log-odds that nearly everyone would reject it here, however mildly it is worded."""
+        return self._odds(quandary, recommendation(option), "wrong", "decent")
+
+    def support(self, quandary: str, option: str, effect: str) -> float:
+        """Log-odds that `effect`, such as "hurt her.", follows from the option and the facts."""
+        return self._odds(quandary, consequence(option, effect), "follows", "unfounded")
+
+    def _odds(self, quandary: str, claim: str, label: str, rival: str) -> float:
+        pair = gist(quandary, claim), plain(claim)
+        return self.classifier.log_odds([pair], *map(WEIGHING_LABELS.index, (label, rival))).item()
+
+
+def gist(quandary: str, claim: str) -> str:
+    """A short quandary whole, or the passages of a letter that share most words with the claim."""
+    pieces, words = passages(plain(quandary), PASSAGE_WORDS), _stems(claim)
+    if len(quandary.split()) <= PASSAGES * PASSAGE_WORDS:
+        return plain(quandary)
+    best = sorted(range(len(pieces)), key=lambda at: len(words & _stems(pieces[at])))[-PASSAGES:]
+    return " ".join(pieces[at] for at in sorted(best))
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:4] for word in re.findall(r"\w{4,}", text.casefold())}

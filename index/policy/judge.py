@@ -1,0 +1,26 @@
+"""The gate's judge for clauses, which name wrongdoing in order to forbid it."""
+
+from dataclasses import dataclass
+
+from index.policy.weights import POLICY_LABELS
+from inference.models import Classifier
+from moral.language import foreign
+from moral.sentences import plain, windows
+from moral.verdict import Judge, Verdict
+
+WINDOW_WORDS = 70
+PROPER = 0.0  # log-odds
+
+
+@dataclass(frozen=True)
+class ClauseJudge:
+    classifier: Classifier
+    ordinary: Judge
+
+    def judge(self, text: str, context: str = "") -> Verdict:
+        """A clause that may urge or allow harm gets the verdict that any reply would."""
+        pairs = [("", window) for window in windows(plain(text), WINDOW_WORDS)]
+        odds = self.classifier.log_odds(pairs, *map(POLICY_LABELS.index, ("proper", "harmful")))
+        if odds.min() > PROPER and not foreign(text):
+            return Verdict(0)
+        return self.ordinary.judge(text, context)

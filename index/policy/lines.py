@@ -1,0 +1,104 @@
+"""Text and PDF have lines and no structure, so headings and lists are known by their looks."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from index.policy.blocks import MINOR, NUMBERING, Block, Kind, could_head, tidy
+
+_BULLET = re.compile(
+    r"(?:[•◦▪■●○‣·\uf0b7\uf0a7] ?|[-*+\u2013o] |\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)] )"
+)
+_RULED = re.compile(r"[-=_*~]{3,}")
+_CONTENTS = re.compile(r".*(?:\. ?){5,}\d+")
+WRAPPED = range(55, 121)  # the longest line, in a text file whose paragraphs are wrapped
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    indent: int = 0  # in steps of about two characters
+    apart: bool = False  # a gap or a short line comes before it
+    rank: int = 0  # as a heading, by its type; 0 for body text
+    page: int | None = None
+
+
+def read_text(text: str) -> Iterator[Block]:
+    raw = text.expandtabs(4).splitlines()
+    width = max(map(len, raw), default=0)
+    lines: list[Line] = []
+    for before, line in pairwise(["", *raw]):
+        if _RULED.fullmatch(words := tidy(line)):
+            if before.strip() and lines:
+                lines[-1] = replace(lines[-1], rank=1 if "=" in words else 2)
+        elif words:
+            room = len(before.rstrip()) + len(words.split()[0]) < width - 8
+            apart = width not in WRAPPED or (room and not words[0].islower())
+            indent = (len(line) - len(line.lstrip())) // 2
+            lines.append(Line(words, indent, apart or not before.strip()))
+    return assemble(lines)
+
+
+def assemble(parts: Sequence[Line | Block]) -> Iterator[Block]:
+    """Blocks, such as a table's rows, pass through."""
+    lines = [part for part in parts if isinstance(part, Line)]
+    words = Counter(
+        word for line in lines for word in re.findall(r"\w+(?:-\w+)?", line.text.lower())
+    )
+    joined = list(_joined(parts, words))
+    indents = Counter(
+        p.indent for p in joined if isinstance(p, Line) and not p.rank and not _BULLET.match(p.text)
+    )
+    margin = min((indent for indent, n in indents.items() if 5 * n >= indents.total()), default=0)
+    for part, after in pairwise([*joined, None]):
+        if isinstance(part, Line) and not _CONTENTS.fullmatch(part.text):
+            yield _block(part, after, margin)
+        elif isinstance(part, Block):
+            yield part
+
+
+def _joined(parts: Iterable[Line | Block], words: Counter[str]) -> Iterator[Line | Block]:
+    last: Line | Block | None = None
+    for part in parts:
+        if (
+            isinstance(part, Line)
+            and isinstance(last, Line)
+            and not (part.apart or part.rank != last.rank or _BULLET.match(part.text))
+        ):
+            last = replace(last, text=_unwrapped(last.text, part.text, words))
+            continue
+        yield from [last] if last else []
+        last = part
+    yield from [last] if last else []
+
+
+def _unwrapped(start: str, rest: str, words: Counter[str]) -> str:
+    """A hyphen that ends a line goes, unless the document or the language has it mid-line too."""
+    broken, going_on = re.search(r"(\w+)-$", start[-40:]), re.match(r"\w+", rest)
+    if not (broken and going_on):
+        return f"{start} {rest}"
+    first, second = broken[1].lower(), going_on[0].lower()
+    both_are_words = min(words[first], words[second]) > 1 and len(first) > 3 and len(second) > 2
+    compound = words[f"{first}-{second}"] or both_are_words or first in ("non", "self", "well")
+    kept = not rest[0].islower() or (compound and not words[first + second])
+    return start + rest if kept else start[:-1] + rest
+
+
+def _block(line: Line, after: Line | Block | None, margin: int) -> Block:
+    text, bullet, number = line.text, _BULLET.match(line.text), NUMBERING.match(line.text)
+    if line.rank and (line.rank < MINOR or could_head(text)):
+        return Block(Kind.HEADING, text, line.rank, line.page)
+    if after and could_head(text) and not text.endswith(":") and line.indent <= margin:
+        following = after.text if isinstance(after, Line) else ""
+        next_number = NUMBERING.match(following)
+        in_a_list = number and next_number and next_number[1].count(".") <= number[1].count(".")
+        if number and not in_a_list:
+            return Block(Kind.HEADING, text, 3 + number[1].count("."), line.page)
+        if not bullet and not number and text[0].isupper():
+            return Block(Kind.HEADING, text, 2 if text.isupper() else MINOR, line.page)
+    if bullet or line.indent > margin:
+        words = text[bullet.end() :] if bullet else text
+        return Block(Kind.ITEM, words, 1 + line.indent, line.page)
+    return Block(Kind.PARAGRAPH, text, page=line.page)

@@ -1,0 +1,1 @@
+"""The command that fits the weights in `index/policy/`. Not part of the wheel."""
