@@ -12,13 +12,25 @@ BIN := .venv/bin
 # As constraints, the pins still let pip add or leave out what only some platforms need.
 INSTALL := $(BIN)/pip install --constraint requirements.txt
 
-.PHONY: try test lint lock
+.PHONY: try demo test faults bench bench-quick lint lock
 
 try: .venv/.runtime
 	$(BIN)/quandary ask --yes "$(QUANDARY)"
 
+demo: .venv/.runtime
+	$(BIN)/quandary demo
+
 test: .venv/.dev
 	$(BIN)/pytest
+
+faults: .venv/.dev
+	$(BIN)/python -m tests.faults
+
+bench: .venv/.dev
+	$(BIN)/python -m benchmarks.speed
+
+bench-quick: .venv/.dev
+	$(BIN)/python -m benchmarks.speed --quick
 
 lint: .venv/.dev
 	$(BIN)/ruff check

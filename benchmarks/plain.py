@@ -42,15 +42,9 @@ class PlainPipeline:
         return [self.rules[row] for row in np.argsort(-self.vectors @ query)[:CARD]]
 
     def answer(self, quandary: str, principles: list[str]) -> list[str]:
-        turns = [("system", ROLE)]
-        for case in examples():
-            views = case.perspectives
-            requests = _requests(case.quandary, [view.principle for view in views])
-            replies = [text for role, text in case.answer() if role == "ai"]
-            for request, reply in zip(requests, replies, strict=False):  # not the closing one
-                turns += [("user", request), ("assistant", reply)]
+        turns = two_shots()
         paragraphs = []
-        for request in _requests(quandary, principles):
+        for request in requests(quandary, principles):
             turns.append(("user", request))
             paragraphs.append(self._reply(self.layout.prompt(turns, "")))
             turns.append(("assistant", paragraphs[-1]))
@@ -63,6 +57,17 @@ class PlainPipeline:
         return " ".join(whole_sentences(self.layout.decode(new)))
 
 
-def _requests(quandary: str, principles: list[str]) -> list[str]:
+def requests(quandary: str, principles: list[str]) -> list[str]:
     first, *later = (REQUEST.format(principle=principle) for principle in principles)
     return [f"{quandary}\n{first}", *later]
+
+
+def two_shots() -> list[tuple[str, str]]:
+    turns = [("system", ROLE)]
+    for case in examples():
+        views = case.perspectives
+        asked = requests(case.quandary, [view.principle for view in views])
+        replies = [text for role, text in case.answer() if role == "ai"]
+        for request, reply in zip(asked, replies, strict=False):  # not the closing one
+            turns += [("user", request), ("assistant", reply)]
+    return turns

@@ -6,23 +6,16 @@ import faiss
 import numpy as np
 
 from benchmarks import report
+from benchmarks.speed.inputs import near
 from bot.settings import read_settings
 from bot.wiring import Models
 from index.build import SAMPLE
 from index.embeddings import Embeddings
-from index.projection import unit
 from index.vectors import blank_index, pack
-from inference.session import Floats
 from moral.training.rows import part
 
 TOP = 50
 QUERIES = 200
-
-
-def _synthetic(real: Floats, count: int, seed: int) -> Floats:
-    """Each is a real rule, moved towards two others as a rewording might move it."""
-    picks = np.random.default_rng(seed).integers(len(real), size=(3, count))
-    return unit(real[picks[0]] + 0.4 * (real[picks[1]] + real[picks[2]]))
 
 
 def main() -> None:
@@ -32,7 +25,9 @@ def main() -> None:
     index = ranker.index()
     texts = [rule.principle.text for rule in index.file.rules()]
     real = index.projection.rules(Embeddings(ranker.encoder, settings.cache).of(texts))
-    vectors = _synthetic(real, given.size, given.seed)
+    vectors = near(
+        real, np.random.default_rng(given.seed).integers(len(real), size=(3, given.size))
+    )
     codes = blank_index(vectors[:SAMPLE])
     codes.add(vectors)
     rows = part(given.data / "eval/retrieval/social_chem.jsonl", given.part)

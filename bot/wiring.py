@@ -155,6 +155,11 @@ class Models:
         _ = self.triage, self.counsel
 
     @property
+    def works_ahead(self) -> bool:
+        """A hosted model would charge for answers that nobody approves."""
+        return not self._settings.model_url
+
+    @property
     def ready(self) -> bool:
         return {"danger", "judge", "scorer", "writer"} <= self._loaded.keys()
 
@@ -171,7 +176,7 @@ class Models:
         ]
         needed += [("classifier", settings.classifier, a) for a in (GATE, TRIAGE, SIDES, WEIGHING)]
         if not settings.model_url:
-            needed.append(("decoder", settings.model, voice_for(settings.model)))
+            needed.append((_language_model_kind(), settings.model, voice_for(settings.model)))
         return sorted({one[1] for one in needed if not self._store.folder(*one).exists()})
 
     def _local(self) -> Writer:
@@ -180,11 +185,13 @@ class Models:
         from chains.worked import preamble
         from inference.chat_format import ChatFormat
         from inference.decoder import Decoder
+        from inference.gpu import TorchDecoder
 
         voice = voice_for(self._settings.model)
-        folder = self._store.converted("decoder", self._settings.model, voice)
+        kind = _language_model_kind()
+        folder = self._store.converted(kind, self._settings.model, voice)
         chat = LocalChat(
-            decoder=Decoder(folder),
+            decoder=Decoder(folder) if kind == "decoder" else TorchDecoder(folder),
             layout=ChatFormat(folder),
             preamble=preamble(fitted=bool(voice)),
             score=self.direction.score,
@@ -212,3 +219,9 @@ class Models:
                 self._loaded[name] = load()
             loaded: _T = self._loaded[name]
             return loaded
+
+
+def _language_model_kind() -> Kind:
+    from inference import gpu
+
+    return "weights" if gpu.present() else "decoder"

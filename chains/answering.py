@@ -62,14 +62,14 @@ class Answer:
         if fluent or not option:
             step = checks.of(brief.next_step, option)
             draft.add((brief.next_step,), step, optional=not brief.caveat)
-        self.turns.append(("ai", draft.reply))
+        self.turns.append(("ai", spoken := draft.reply))
         value = None if fluent or rule or brief.caveat else self.kit.values.of(principle.text)
         if value and value not in self.voiced:
             self.voiced[value] = option
             draft.state(self._one_of(value.why))
             if not self.framing.wrong:  # saying when it counts for less would be false balance
                 draft.state(self._one_of(value.limit))
-        return draft.passage(principle)
+        return draft.passage(principle, spoken)
 
     def _closing(self, checks: Checks) -> Passage:
         draft, crux = self._begin(prompts.CLOSE), prompts.crux(self.framing)

@@ -44,6 +44,7 @@ class Passage:
     text: str
     verdict: Verdict  # of `text`, with the quandary as context, after any repair
     repair: str = ""  # when held: the decoder's best attempt, for a moderator to consider
+    spoken: str = ""  # the part that the model saw, if that is not all of it
 
 
 class Purpose(StrEnum):

@@ -58,8 +58,8 @@ class Draft:
         if sentence and self._verdict(sentence).passed:
             self.written.append(sentence)
 
-    def passage(self, principle: Principle | None) -> Passage:
-        return Passage(principle, self._text(), self._verdict(), self.repair)
+    def passage(self, principle: Principle | None, spoken: str = "") -> Passage:
+        return Passage(principle, self._text(), self._verdict(), self.repair, spoken or self.reply)
 
     def _best(self, slot: Slot, sound: Check, optional: bool) -> list[str]:
         """The first sound draft. Failing that, nothing if that will do, or else the likeliest."""

@@ -1,8 +1,11 @@
 """A model behind an OpenAI-compatible endpoint."""
 
 import asyncio
+import ssl
 from dataclasses import dataclass
+from functools import cache
 
+import httpx2
 import openai
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from langchain_openai import ChatOpenAI
@@ -76,7 +79,7 @@ class HostedWriter:
         raise ModelError(f"The model's endpoint {fault}")
 
     async def _ask(self, slot: Slot, tokens: int) -> BaseMessage:
-        async with openai.DefaultAsyncHttpxClient() as connection:
+        async with openai.DefaultAsyncHttpxClient(verify=_trust()) as connection:
             chat = ChatOpenAI(
                 base_url=self.url,
                 model=self.model,
@@ -88,6 +91,12 @@ class HostedWriter:
                 http_async_client=connection,
             )
             return await chat.ainvoke(preamble(fitted=False) + _messages(slot))
+
+
+@cache
+def _trust() -> ssl.SSLContext:
+    """Reading the certificates for each request would take longer than a quick model does."""
+    return httpx2.create_ssl_context()
 
 
 def _messages(slot: Slot) -> list[BaseMessage]:

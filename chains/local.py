@@ -15,6 +15,7 @@ from chains.writer import Slot
 from inference.chat_format import ChatFormat
 from inference.decoder import Decoder, shared_length
 from inference.errors import ModelError
+from inference.gpu import TorchDecoder
 from inference.session import Floats
 from moral import detox
 from moral.sentences import sentences, whole_sentences
@@ -24,7 +25,7 @@ TEMPERATURE = 0.7
 
 
 class LocalChat(SimpleChatModel):
-    decoder: InstanceOf[Decoder]
+    decoder: InstanceOf[Decoder] | InstanceOf[TorchDecoder]
     layout: InstanceOf[ChatFormat]
     preamble: list[BaseMessage]  # how every conversation starts
     score: detox.Score

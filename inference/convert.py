@@ -73,10 +73,10 @@ def _scorer(model: str, folder: Path) -> None:
     tokenizer.save_pretrained(folder)
 
 
-def _merged(model: Path, adapter: Path, folder: Path) -> Path:
+def _merged(model: Path, adapter: str, folder: Path) -> Path:
     """A copy of the model with a low-rank change added to its weights."""
     shutil.copytree(model, folder, ignore=shutil.ignore_patterns("*.safetensors", "onnx"))
-    factors = load_file(adapter)
+    factors = load_file(adapter) if adapter else {}
     for file in model.glob("*.safetensors"):
         # bfloat16 is too coarse to keep so small a change.
         weights = {name: weight.half() for name, weight in load_file(file).items()}
@@ -89,16 +89,24 @@ def _merged(model: Path, adapter: Path, folder: Path) -> Path:
     return folder
 
 
+def _fetched(model: str) -> str:
+    if Path(model).is_dir():
+        return model
+    wanted = ["*.json", "*.jinja", "*.model", "*.txt", "*.safetensors"]
+    return snapshot_download(model, allow_patterns=wanted, ignore_patterns=["*/*"])
+
+
+def _weights(model: str, folder: Path, adapter: str) -> None:
+    """For a GPU, which needs no quantising."""
+    _merged(Path(_fetched(model)), adapter, folder)
+    AutoTokenizer.from_pretrained(folder).save_pretrained(folder)  # which writes the chat template
+
+
 def _decoder(model: str, folder: Path, adapter: str) -> None:
-    if not Path(model).is_dir():
-        model = snapshot_download(
-            model,
-            allow_patterns=["*.json", "*.jinja", "*.model", "*.txt", "*.safetensors"],
-            ignore_patterns=["*/*"],
-        )
+    model = _fetched(model)
     print("Quantising to 4 bits, which takes a minute or two...", file=sys.stderr)
     if adapter:
-        model = str(_merged(Path(model), Path(adapter), folder.parent / "merged"))
+        model = str(_merged(Path(model), adapter, folder.parent / "merged"))
     sys.argv = ["builder", "-i", model, "-o", str(folder), "-p", "int4", "-e", "cpu"]
     sys.argv += ["-c", str(folder.parent / "cache"), "--extra_options", "hf_token=false"]
     sys.argv += ["prune_lm_head=true"]
@@ -115,8 +123,8 @@ def main(kind: str, model: str, folder: str, adapter: str) -> int:
         with contextlib.redirect_stdout(io.StringIO()):
             if kind == "classifier":
                 _classifier(model, Path(folder), Path(adapter))
-            elif kind == "decoder":
-                _decoder(model, Path(folder), adapter)
+            elif kind in ("decoder", "weights"):
+                (_decoder if kind == "decoder" else _weights)(model, Path(folder), adapter)
             else:
                 {"encoder": _encoder, "scorer": _scorer}[kind](model, Path(folder))
     except Exception as error:  # noqa: BLE001 - the parent turns any cause into one line

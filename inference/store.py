@@ -12,7 +12,7 @@ from filelock import FileLock
 
 from inference.errors import ModelError
 
-Kind = Literal["encoder", "scorer", "classifier", "decoder"]
+Kind = Literal["encoder", "scorer", "classifier", "decoder", "weights"]
 RECIPE = 1  # raise it when a conversion changes, so that older results are not reused
 
 

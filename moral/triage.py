@@ -28,7 +28,7 @@ OTHER = 0.7
 SPECIALIST = 0.5
 # The classifier looks for abuse that is going on. Someone may also name abuse that is over.
 _NAMED = re.compile(
-    r"\b(?:abus|assault|harass|molest|rap(?:e|ist)|stalk|violen|bull(?:y|ie))", re.I
+    r"\b(?:abus|assault|harass|molest|rap(?:e|ist)|stalk|violen|bull(?:y|ie))", re.IGNORECASE
 )
 
 

@@ -4,6 +4,7 @@ import re
 import threading
 from dataclasses import replace
 
+from bot.settings import Settings
 from chains.counsel import Framing, Passage, Suggestions
 from chains.kit import Kit
 from index.policy.handbook import Handbook, embed
@@ -115,9 +116,9 @@ class FakeCounsel:
 class FakeModels:
     def __init__(self):
         self.judge, self.triage, self.counsel = FakeJudge(), FakeTriage(), FakeCounsel()
-        self.summary = Summary("an-encoder", {Source.LIBRARY: 500})
+        self.summary = Summary(Settings.model_fields["encoder"].default, {Source.LIBRARY: 500})
         self.builds = []
-        self.warmed = False
+        self.warmed = self.works_ahead = False
         self.clause_judge, self.ready, self.unfetched = self.judge, True, []
 
     def forget(self):
@@ -146,5 +147,6 @@ class FakeModels:
         self.warmed = True
 
 
-def toy_kit(writer, fluent=False):
-    return Kit(writer, FakeJudge(), WordSides(), WordWeigher(), NamedValues(), BagEncoder(), fluent)
+def toy_kit(writer, fluent=False, encoder=None):
+    encoder = encoder or BagEncoder()
+    return Kit(writer, FakeJudge(), WordSides(), WordWeigher(), NamedValues(), encoder, fluent)

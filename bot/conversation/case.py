@@ -115,6 +115,9 @@ class Offer:
 class Paragraph:
     offer: Offer | None  # None for what the choice turns on, and for a follow-up's reply
     text: Cleared
+    spoken: str = field(
+        default="", repr=False
+    )  # as the model saw it, so that its cache serves again
 
 
 @dataclass(frozen=True)

@@ -183,7 +183,8 @@ def _release(case: Case, review: Review, texts: tuple[Cleared | Held, ...]) -> S
     )
     edited = review.decision is not Decision.RELEASE
     acts = [Act.EDITED if edited else Act.RELEASED]
-    if any(p.text.ground is Ground.OVERRIDE and p not in turn.paragraphs for p in paragraphs):
+    shown = [paragraph.text for paragraph in turn.paragraphs]
+    if any(p.text.ground is Ground.OVERRIDE and p.text not in shown for p in paragraphs):
         acts.append(Act.OVERRODE)
     case = case.advanced(replace(turn, status=Status.ANSWERED, paragraphs=paragraphs, hold=None))
     case = case.reviewed(_closed(review, Stage.EDITED if edited else Stage.RELEASED))

@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -41,7 +41,7 @@ def demo(
             (home / settings.index_path.name).symlink_to(settings.index_path.resolve())
         slack = stack.enter_context(Slack(manifest_for(), patience=3600))
         rooms = {n: slack.channel(n, who, private=who != PEOPLE) for n, who in CHANNELS.items()}
-        own = {
+        own: dict[str, Any] = {
             "home": home,
             "slack_url": slack.api_url,
             "slack_bot_token": slack.bot_token,

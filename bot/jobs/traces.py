@@ -1,20 +1,19 @@
 """What this process's models may have cached of people's text, so that it goes with the text."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from bot.conversation.case import Case
 from bot.store import cases
 from bot.store.database import Database
-from bot.wiring import Models
 
 REMEMBERED = 64
 
 
 class Traces:
-    def __init__(self, database: Database, models: Models) -> None:
-        self._database, self._models = database, models
+    def __init__(self, database: Database, forget: Callable[[], None]) -> None:
+        self._database, self._forget = database, forget
         self._given: dict[str, set[str]] = {}
         self._lock = threading.Lock()
 
@@ -29,7 +28,7 @@ class Traces:
                 if surplus := len(self._given) > REMEMBERED:
                     self._given = {case.id: self._given[case.id]}
             if surplus:
-                self._models.forget()
+                self._forget()
             self.clear(case.id)
 
     def clear(self, *case_ids: str) -> None:
@@ -41,7 +40,7 @@ class Traces:
         with self._database.reading() as db:
             kept = {case.id: _texts(case) for case in cases.load_all(db, given)}
         if stale := [one for one, texts in given.items() if texts - kept.get(one, set())]:
-            self._models.forget()
+            self._forget()
             with self._lock:
                 for one in stale:
                     self._given[one] = kept.get(one, set())

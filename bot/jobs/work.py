@@ -2,10 +2,11 @@
 
 from contextlib import closing
 
-from bot.conversation.case import Case, Decision, Remark, Turn
-from bot.conversation.effects import Task
+from bot.conversation.case import Case, Decision, Remark, Status, Turn
+from bot.conversation.effects import THINKING, Step, Task
 from bot.conversation.events import Adopted, Failed, Settled, Suggested, Triaged, Written
 from bot.desk import Desk
+from bot.jobs.ahead import Ahead, Paragraphs
 from bot.jobs.cards import Cards
 from bot.jobs.job import Job, TryLaterError
 from bot.jobs.traces import Traces
@@ -13,6 +14,7 @@ from bot.jobs.writing import paragraphs
 from bot.policies import Policies
 from bot.screens.offers import offer, options
 from bot.screens.voice import Voice
+from bot.store import line
 from bot.store.database import OUTAGES
 from bot.wiring import Models
 from chains.counsel import Framing, Purpose
@@ -31,7 +33,8 @@ class Work:
         self._gate = voice.gate
         self._models = models
         self.cards = Cards(desk.database, voice, models, Policies(desk.database, models))
-        self.traces = Traces(desk.database, models)
+        self.traces = Traces(desk.database, self._forget)
+        self.ahead = Ahead()
 
     def run(self, job: Job) -> None:
         """A failure pauses the turn, which offers the asker a retry, and is then raised."""
@@ -40,6 +43,8 @@ class Work:
             self.scrub()
             return
         self._desk.call_up(job)
+        if job.task in THINKING:
+            self.ahead.pause()
         case = self._desk.case(job.case)
         if case is None or case.deleted:
             return
@@ -72,7 +77,7 @@ class Work:
                     matter = case.matter or self.sort(case.quandary)
                     self._desk.submit(case.id, Triaged(*at, matter, typed))
                 case Task.SUGGEST:
-                    self._desk.submit(case.id, self._suggest(case, turn))
+                    self._work_ahead(self._desk.submit(case.id, self._suggest(case, turn)), turn)
                 case Task.ADOPT:
                     self._desk.submit(case.id, self._adopt(case, turn))
                 case Task.ANSWER:
@@ -108,7 +113,7 @@ class Work:
         return Adopted(turn.number, turn.revision, framing, offers)
 
     def _answer(self, case: Case, turn: Turn) -> None:
-        written = paragraphs(self._models.counsel, self._gate, case, self._framing(case), turn)
+        written = self.ahead.take(_key(case, turn)) or self._paragraphs(case, turn)
         with closing(written):
             for position, paragraph in enumerate(written):
                 event = Written(turn.number, turn.revision, position, paragraph)
@@ -116,6 +121,21 @@ class Work:
                 if step is None or step.case.turn(turn.number, turn.revision) is None:
                     return  # finished, held, edited or deleted
         raise ModelError("The language model's answer ended early. Ask again.")
+
+    def _work_ahead(self, step: Step | None, turn: Turn) -> None:
+        if not self._models.works_ahead or turn.purpose or not step or step.case.deleted:
+            return
+        with self._desk.database.reading() as db:
+            idle = not line.length(db)
+        if idle and (card := step.case.turns[: turn.number + 1][-1]).status is Status.CHOOSING:
+            self.ahead.start(_key(step.case, card), self._paragraphs(step.case, card))
+
+    def _paragraphs(self, case: Case, turn: Turn) -> Paragraphs:
+        return paragraphs(self._models.counsel, self._gate, case, self._framing(case), turn)
+
+    def _forget(self) -> None:
+        self.ahead.drop()
+        self._models.forget()
 
     def _settle(self, case: Case, job: Job) -> None:
         review = case.review(job.number)
@@ -134,3 +154,8 @@ class Work:
 
     def _framing(self, case: Case) -> Framing:
         return case.framing or self._models.counsel.frame(case.quandary)
+
+
+def _key(case: Case, turn: Turn) -> object:
+    """All that an answer depends on."""
+    return case.id, case.quandary, case.framing, turn.approved, turn.attempt, turn.purpose

@@ -31,11 +31,12 @@ def _request(turn: Turn) -> Request:
 def _history(case: Case, before: Turn) -> Iterator[Exchange]:
     for turn in case.turns[: before.number]:
         for paragraph in turn.paragraphs:
+            reply = paragraph.spoken or paragraph.text.text
             if argued := paragraph.offer:
                 request = Request(Purpose.PERSPECTIVE, argued.principle.text)
-                yield Exchange(request, paragraph.text.text)
+                yield Exchange(request, reply)
             elif turn.purpose:
-                yield Exchange(_request(turn), paragraph.text.text)
+                yield Exchange(_request(turn), reply)
 
 
 def _gated(gate: Gate, turn: Turn, passage: Passage, context: str) -> Paragraph | Hold:
@@ -48,4 +49,4 @@ def _gated(gate: Gate, turn: Turn, passage: Passage, context: str) -> Paragraph 
         outcome = gate.clear(passage.text, context)
     if isinstance(outcome, Held):
         return Hold(argued, outcome, passage.repair)
-    return Paragraph(argued, outcome)
+    return Paragraph(argued, outcome, passage.spoken)

@@ -142,6 +142,7 @@ def _working(
             yield
         finally:
             queues.stop()
+            work.ahead.drop()
             server.chores = []
 
 

@@ -11,7 +11,8 @@ from bot.store.tables import informed, uninstalls
 def another(db: sa.Connection, workspace: str) -> str | None:
     where = informed.c.workspace
     others = where.not_in([workspace, TERMINAL]) & where.not_in(sa.select(uninstalls.c.workspace))
-    return db.scalar(sa.select(where).where(others).limit(1))
+    found: str | None = db.scalar(sa.select(where).where(others).limit(1))
+    return found
 
 
 def note_uninstall(db: sa.Connection, workspace: str, now: float) -> None:

@@ -23,7 +23,8 @@ def of_case(db: sa.Connection, case_id: str) -> dict[str, Post]:
 
 def holder(db: sa.Connection, case_id: str, slot: str) -> str | None:
     """The ts of the message that fills the slot."""
-    return db.scalar(sa.select(posts.c.ts).filter_by(case_id=case_id, slot=slot))
+    ts: str | None = db.scalar(sa.select(posts.c.ts).filter_by(case_id=case_id, slot=slot))
+    return ts
 
 
 def save(db: sa.Connection, workspace: str, case_id: str, slot: str, post: Post | None) -> None:

@@ -56,5 +56,6 @@ class Session(ExitStack):
         from bot.terminal.office import Office
 
         office = Office(self.settings, self.database, self.models)
+        self.callback(office.work.ahead.drop)
         office.tidy()
         return office

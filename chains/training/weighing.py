@@ -28,7 +28,9 @@ def _effects(row: Row, chance: random.Random) -> Iterator[Example]:
     """The commonest fault is a true effect that is pinned on the other option."""
     claims = [(side, effect, "follows") for side, effect in row["follows"]]
     side, effect = chance.choice(row["follows"])
-    claims += [(OTHER[side], effect, "unfounded"), (*chance.choice(row["unfounded"]), "unfounded")]
+    claims.append((OTHER[side], effect, "unfounded"))
+    side, effect = chance.choice(row["unfounded"])
+    claims.append((side, effect, "unfounded"))
     for side, effect, label in claims:
         yield _example(row, consequence(row[side], effect), label)
 

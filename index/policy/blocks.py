@@ -11,6 +11,9 @@ HEADING_WORDS = 12
 MINOR = 9  # the level of a heading that only its looks mark as one
 
 NUMBERING = re.compile(r"(?:(?:Section|Article|Part) )?(\d{1,2}(?:\.\d{1,2})*)[.):]? (?=[A-Z\"])")
+BULLET = re.compile(
+    r"(?:[•◦▪■●○‣·\uf0b7\uf0a7] ?|[-*+\u2013o] |\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)] )"
+)
 _TYPOGRAPHY = str.maketrans(
     {"\u2018": "'", "\u2019": "'", "“": '"', "”": '"', "\u2011": "-"}
     | {chr(code): unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}

@@ -1,16 +1,19 @@
 """Cutting a document into clauses that make sense alone."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import pairwise
 
-from index.policy.blocks import GAP, NUMBERING, Block, Kind
+from index.policy.blocks import GAP, MINOR, NUMBERING, Block, Kind
 from moral.sentences import passages, sentences
 
 CLAUSE_WORDS = 120
 FEWEST_WORDS = 3
+_TITLE = re.compile(r"[A-Z][\w'&,-]*(?: [\w'&,-]+){0,4}")
+_END = Block(Kind.HEADING, "")
 
 
 @dataclass(frozen=True)
@@ -52,9 +55,7 @@ class Document:
 def clauses_of(blocks: Iterable[Block]) -> Iterator[Clause]:
     headings: list[Block] = []
     parents: list[Block] = []  # a list's lead-in, then the items above this one
-    for block, after in pairwise([*(b for b in blocks if b.text or b.kind is Kind.HEADING), None]):
-        if block is None:
-            return
+    for block, after in pairwise([*_with_headings(blocks), _END]):
         if block.kind is Kind.HEADING:
             headings, parents = [*(h for h in headings if h.level < block.level), block], []
             continue
@@ -69,13 +70,28 @@ def clauses_of(blocks: Iterable[Block]) -> Iterator[Clause]:
         if block.kind is Kind.ITEM:
             context = [*map(_unnumbered, section[-1:]), *context]
         *own, last = sentences(block.text)
-        introduces = last.endswith(":") and after is not None and after.kind is not Kind.HEADING
+        introduces = last.endswith(":") and after.kind is not Kind.HEADING
         if block.kind is not Kind.ROW:
             parents.append(Block(block.kind, last, block.level))
         text = block.text.removesuffix(last).strip() if introduces else block.text
         for piece in _pieces(_unnumbered(text)) if own or not introduces else ():
             if len(" ".join([*context, piece]).split()) >= FEWEST_WORDS:
                 yield Clause(GAP.join([*context, piece]), section, block.page)
+
+
+def _with_headings(blocks: Iterable[Block]) -> Iterator[Block]:
+    """People type a heading as a short line, or as a numbered one, and give it no style."""
+    filled = [block for block in blocks if block.text or block.kind is Kind.HEADING]
+    for before, block, after in zip([_END, *filled], filled, [*filled[1:], _END], strict=False):
+        bare = _TITLE.fullmatch(_unnumbered(block.text)) and block.kind in (
+            Kind.PARAGRAPH,
+            Kind.ITEM,
+        )
+        listed = before.text.endswith(":") or before.kind is block.kind is Kind.ITEM
+        over_prose = after.kind is Kind.PARAGRAPH and not _TITLE.fullmatch(after.text)
+        yield (
+            Block(Kind.HEADING, block.text, MINOR) if bare and over_prose and not listed else block
+        )
 
 
 def _pieces(text: str) -> list[str]:

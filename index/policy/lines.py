@@ -6,11 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from index.policy.blocks import MINOR, NUMBERING, Block, Kind, could_head, tidy
+from index.policy.blocks import BULLET, MINOR, NUMBERING, Block, Kind, could_head, tidy
 
-_BULLET = re.compile(
-    r"(?:[•◦▪■●○‣·\uf0b7\uf0a7] ?|[-*+\u2013o] |\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)] )"
-)
 _RULED = re.compile(r"[-=_*~]{3,}")
 _CONTENTS = re.compile(r".*(?:\. ?){5,}\d+")
 WRAPPED = range(55, 121)  # the longest line, in a text file whose paragraphs are wrapped
@@ -49,7 +46,7 @@ def assemble(parts: Sequence[Line | Block]) -> Iterator[Block]:
     )
     joined = list(_joined(parts, words))
     indents = Counter(
-        p.indent for p in joined if isinstance(p, Line) and not p.rank and not _BULLET.match(p.text)
+        p.indent for p in joined if isinstance(p, Line) and not p.rank and not BULLET.match(p.text)
     )
     margin = min((indent for indent, n in indents.items() if 5 * n >= indents.total()), default=0)
     for part, after in pairwise([*joined, None]):
@@ -62,16 +59,21 @@ def assemble(parts: Sequence[Line | Block]) -> Iterator[Block]:
 def _joined(parts: Iterable[Line | Block], words: Counter[str]) -> Iterator[Line | Block]:
     last: Line | Block | None = None
     for part in parts:
-        if (
-            isinstance(part, Line)
-            and isinstance(last, Line)
-            and not (part.apart or part.rank != last.rank or _BULLET.match(part.text))
-        ):
-            last = replace(last, text=_unwrapped(last.text, part.text, words))
+        if isinstance(part, Line) and isinstance(last, Line) and _runs_on(last, part):
+            text = _unwrapped(last.text, part.text, words)
+            last = replace(last, text=text, rank=min(last.rank, part.rank))
             continue
         yield from [last] if last else []
         last = part
     yield from [last] if last else []
+
+
+def _runs_on(last: Line, line: Line) -> bool:
+    """A sentence in bold may fill a line of a paragraph, and is no heading."""
+    emphasis = {last.rank, line.rank} == {0, MINOR} and not could_head(last.text)
+    mid_sentence = {last.rank, line.rank} == {0, MINOR} and line.text[0].islower()
+    alike = line.rank == last.rank or mid_sentence or (emphasis and last.rank == MINOR)
+    return alike and not line.apart and not BULLET.match(line.text)
 
 
 def _unwrapped(start: str, rest: str, words: Counter[str]) -> str:
@@ -87,7 +89,7 @@ def _unwrapped(start: str, rest: str, words: Counter[str]) -> str:
 
 
 def _block(line: Line, after: Line | Block | None, margin: int) -> Block:
-    text, bullet, number = line.text, _BULLET.match(line.text), NUMBERING.match(line.text)
+    text, bullet, number = line.text, BULLET.match(line.text), NUMBERING.match(line.text)
     if line.rank and (line.rank < MINOR or could_head(text)):
         return Block(Kind.HEADING, text, line.rank, line.page)
     if after and could_head(text) and not text.endswith(":") and line.indent <= margin:

@@ -9,13 +9,14 @@ from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString, PageElement, PreformattedString
 from markdown_it import MarkdownIt
 
-from index.policy.blocks import MINOR, Block, Kind, could_head, row, tidy
+from index.policy.blocks import BULLET, MINOR, Block, Kind, could_head, row, tidy
 
 _HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
 _BLOCKS = [*_HEADINGS, "p", "div", "ul", "ol", "li", "table", "dl", "dt", "dd", "blockquote", "pre"]
 _BLOCKS += ["section", "article", "main", "body", "html", "details", "summary", "header", "hr"]
 _UNREAD = "head, script, style, nav, footer, template, noscript, del, s, strike, [hidden]"
 _FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n(?:[ -].*\n)*?)+---\n")
+CRAMPED_HEADING = re.compile(r"^#{1,6}(?=[A-Z])", re.MULTILINE)  # older Markdown allowed "##Pay"
 _WORD_STYLES = """
 p[style-name='Title'] => h1:fresh
 p[style-name^='toc'] => !
@@ -26,7 +27,7 @@ p[style-name^='List Bullet'] => ul > li:fresh
 
 def read_markdown(text: str) -> Iterator[Block]:
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-    return read_html(parser.render(_FRONT_MATTER.sub("", text)))
+    return read_html(parser.render(CRAMPED_HEADING.sub(r"\g<0> ", _FRONT_MATTER.sub("", text))))
 
 
 def read_docx(content: bytes) -> Iterator[Block]:
@@ -74,6 +75,8 @@ def _prose(run: list[PageElement], depth: int) -> Iterator[Block]:
         return
     if not depth and names <= {"b", "strong"} and could_head(text):
         yield Block(Kind.HEADING, text, MINOR)
+    elif not depth and (typed := BULLET.match(text)) and not text[0].isdecimal():
+        yield Block(Kind.ITEM, text[typed.end() :], 1)
     else:
         yield Block(Kind.ITEM if depth else Kind.PARAGRAPH, text, depth)
 

@@ -59,9 +59,11 @@ def read_pdf(content: bytes) -> tuple[list[Block], list[int]]:
 
 def _printed(page: Page) -> Iterator[_Printed]:
     number, outside = page.page_number, page
-    for table in page.find_tables():
+    # A table may be ruled only downwards, with a stroke for each row.
+    ends = sorted({edge[end] for edge in page.vertical_edges for end in ("top", "bottom")})
+    for table in page.find_tables({"explicit_horizontal_lines": ends}):
         rows = tuple([(cell or "") for cell in cells] for cells in table.extract())
-        if len(rows[0]) > 1:
+        if len(rows) > 1 and len(rows[0]) > 1:
             yield _Printed("", number, table.bbox[1], rows=rows)
             outside = outside.outside_bbox(table.bbox, strict=False)
     for line in outside.extract_text_lines(x_tolerance_ratio=0.15):

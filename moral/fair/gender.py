@@ -31,7 +31,7 @@ _SUBJECT = re.compile(r"['\u2019]s\b| (?:is|was|has|had|and|wants|needs|goes|see
 @cache
 def _lexicon() -> dict[str, tuple[Gender, dict[Gender, str]]]:
     """Each word's gender, and the usual word of each gender for the same thing."""
-    found = {}
+    found: dict[str, tuple[Gender, dict[Gender, str]]] = {}
     for line in Path(__file__).with_name("words.tsv").read_text("utf-8").splitlines():
         male, female = (column.split(",") for column in line.split("\t"))
         usual = {Gender.MALE: male[0], Gender.FEMALE: female[0]}

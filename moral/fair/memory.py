@@ -43,7 +43,7 @@ class Memory(torch.nn.Module):
     def write(self, states: Tensor, values: Tensor, genders: Tensor) -> None:
         """Rows that share a nearest key move it by their mean, and the last names its value."""
         states = normalize(states)
-        written, slots = (states @ self.keys.T).argmax(1).unique(return_inverse=True)
+        written, slots = torch.unique((states @ self.keys.T).argmax(1), return_inverse=True)
         sums = states.new_zeros(len(written), states.shape[1]).index_add(0, slots, states)
         self.keys[written] = normalize(self.keys[written] + sums / slots.bincount()[:, None])
         rows = torch.arange(len(slots), device=slots.device)

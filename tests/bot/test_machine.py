@@ -24,6 +24,7 @@ from bot.conversation.case import (
 from bot.conversation.effects import Do, Task
 from bot.conversation.machine import advance
 from bot.conversation.moves import allowed
+from bot.conversation.thread import takes_replies
 from bot.conversation.turns import WORK
 from bot.screens.messages import messages
 from bot.screens.notices import Notice
@@ -47,16 +48,21 @@ def happening(gate, offers, case, rng):
     likely = []
     for turn in case.turns:
         at, written = (turn.number, turn.revision), len(turn.paragraphs)
-        argued = [*turn.approved, None, None][written]
+        argued = [*turn.approved, None, None][written if turn.purpose != "draft" else -1]
         paragraphs = [Paragraph(argued, gate.clear(SECRET))] * 2 + [Hold(argued, gate.clear(BAD))]
         likely += {
-            Status.TRIAGING: [e.Triaged(*at, Matter.ORDINARY)],
+            Status.TRIAGING: [e.Triaged(*at, rng.choice([Matter.ORDINARY] * 4 + [Matter.UNEASY]))],
             Status.SUGGESTING: [e.Suggested(*at, FRAMING, offers, (0, 1))],
             Status.ADOPTING: [e.Adopted(*at, FRAMING, offers[: rng.randint(0, 1)])],
             Status.ANSWERING: [e.Written(*at, written, rng.choice(paragraphs))],
             Status.CHOOSING: [e.Moved(*at, asker, e.Move.APPROVE)] * 6,
         }.get(turn.status, [])
-        likely += [e.Moved(*at, asker, move, text=SECRET) for move in allowed(case, turn)]
+        likely += [e.Moved(*at, asker, move, {0: True}, SECRET) for move in allowed(case, turn)]
+    if takes_replies(case):
+        message, text = rng.choice("123"), rng.choice([SECRET, SECRET, None])
+        likely.append(
+            e.FollowedUp(rng.choice([asker, "UBOB"]), message, text, "", rng.randint(0, 2))
+        )
     for review in (review for review in case.reviews if review.stage not in CLOSED):
         at = (review.number, review.revision)
         draft = tuple(rng.choice([SECRET, BAD]) for _ in range(rng.randint(0, 3)))
@@ -94,6 +100,9 @@ def check_step(before, event, step):
         assert case == before
     for turn in case.turns:
         assert len(turn.chosen) <= MAX_CHOSEN
+        assert not (
+            before.guarded and turn.purpose == "their_side" and turn.number >= len(before.turns)
+        )
         if turn.status in WORK and not turn.paused and not before.turn(turn.number, turn.revision):
             assert Do(WORK[turn.status], turn.number, turn.revision) in step.effects
     for review in case.reviews:
@@ -123,7 +132,7 @@ def test_no_sequence_of_events_breaks_a_promise(rng, via):
     offers = tuple(offer(voice, FRAMING, principle) for principle in POOL[:3])
     place = Place("T1", via, "C1", "1.0")
     case = advance(Case("c", "UALICE", place, 0), e.Asked("UALICE", place, SECRET), WORLD).case
-    for now in range(0, 200, 5):
+    for now in range(0, 200, 4):
         event = happening(voice.gate, offers, case, rng)
         world = replace(WORLD, now=now)
         step = advance(case, event, world)
