@@ -31,7 +31,7 @@ _OPENING = (
     "Last month a hotel asked me, and only me, to run its kitchen, for twice what I earn now."
 )
 _CLOSING = (
-    "Noor has just borrowed money for a new oven, counting on me to stay. The hotel wants an answer "
+    "Noor has just borrowed money for a new oven, counting on me to stay. The hotel wants to know "
     "by Friday. Should I take the job, or stay with Noor for another year?"
 )
 _WHEN = (

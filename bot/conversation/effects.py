@@ -8,6 +8,7 @@ from moral.verdict import Category
 
 
 class Task(StrEnum):
+    ADMIT = auto()  # read a batch of events that came in a rush
     TRIAGE = auto()
     SUGGEST = auto()
     ADOPT = auto()

@@ -33,6 +33,7 @@ EPOCH = 1_700_000_000  # a priority has 31 bits
 _JSON = TypeAdapter(Job)
 # Triage and sending have queues of their own, so that help never waits behind an answer.
 _QUEUES = {
+    Task.ADMIT: "admit",
     Task.TRIAGE: "triage",
     **dict.fromkeys(THINKING, "think"),
     Task.SETTLE: "chores",
@@ -85,7 +86,7 @@ class Queues:
         """Creates DBOS's tables and the queues."""
         with nullcontext() if self._database.shared else FileLock(f"{self._file}.lock", mode=0o600):
             DBOS.migrate(self._url)
-        workers = {"think": thinkers, "send": 16}
+        workers = {"think": thinkers, "send": 16, "admit": 1}
         for name in set(_QUEUES.values()):
             self._client.register_queue(
                 name,

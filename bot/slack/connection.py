@@ -8,7 +8,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import aiohttp
 from slack_bolt import App
@@ -18,10 +18,12 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.socket_mode.aiohttp import SocketModeClient
 from slack_sdk.socket_mode.async_client import AsyncBaseSocketModeClient
 from slack_sdk.socket_mode.request import SocketModeRequest
+from slack_sdk.socket_mode.response import SocketModeResponse
 from slack_sdk.web.async_client import AsyncWebClient
 
 from bot import metrics
 from bot.background import Loop
+from bot.slack.rush import Rush
 from inference.errors import QuandaryError
 
 log = logging.getLogger(__name__)
@@ -30,9 +32,9 @@ CONNECT_SECONDS = 60  # Slack issues about one address a minute
 
 
 @contextmanager
-def connected(loop: Loop, app: App, app_token: str) -> Iterator[Callable[[], bool]]:
+def connected(loop: Loop, app: App, rush: Rush, app_token: str) -> Iterator[Callable[[], bool]]:
     """Gives a way to ask whether the socket is open."""
-    socket = loop.run(_open(app, app_token))
+    socket = loop.run(_open(app, rush, app_token))
     try:
         yield lambda: loop.run(socket.is_connected())
     finally:
@@ -53,11 +55,18 @@ class _Socket(SocketModeClient):
                 return
 
 
-async def _open(app: App, app_token: str) -> _Socket:
+async def _open(app: App, rush: Rush, app_token: str) -> _Socket:
+    lane = asyncio.Lock()  # for one event at a time to go straight to its case
+
     async def handle(client: AsyncBaseSocketModeClient, request: SocketModeRequest) -> None:
         with metrics.ACKS.time():
-            started = time.time()
-            response = await asyncio.to_thread(run_bolt_app, app, request)
+            started, is_event = time.time(), request.type == "events_api"
+            if is_event and (lane.locked() or rush.ignores(request.payload)):
+                await rush.keep(request.payload)
+                await client.send_socket_mode_response(SocketModeResponse(request.envelope_id))
+                return
+            async with lane if is_event else nullcontext():
+                response = await asyncio.to_thread(run_bolt_app, app, request)
             await send_async_response(client, request, response, started)
 
     socket = _Socket(app_token, web_client=AsyncWebClient(base_url=app.client.base_url))

@@ -11,6 +11,7 @@ from slack_sdk import WebClient
 
 from bot import metrics, retention
 from bot.background import event_loop, every
+from bot.conversation.effects import Task
 from bot.desk import Desk
 from bot.health import Health
 from bot.jobs.job import Job, TryLaterError
@@ -25,6 +26,7 @@ from bot.slack.connection import connected
 from bot.slack.listener import Listener
 from bot.slack.payloads import Install
 from bot.slack.requests import bolt, http_app
+from bot.slack.rush import Rush
 from bot.slack.sender import RefusedError, Sender
 from bot.slack.signin import credentials, sign_in
 from bot.store import line, signatures
@@ -100,17 +102,18 @@ def running(
             health = server.health.app()
             stack.enter_context(loop.serving(health, settings.listen, port, "QUANDARY_HEALTH_PORT"))
         stack.enter_context(every(PULSE_SECONDS, server.pulse))  # it beats on while jobs finish
+        rush = Rush(Listener(server.desk, voice, sender, install))
         if settings.role != "receiver":
-            stack.enter_context(_working(server, queues, voice, models, install))
+            stack.enter_context(_working(server, queues, models, rush))
         if settings.role != "worker":
             client = WebClient(token, base_url=str(settings.slack_url))
-            receive = Listener(server.desk, voice, sender, install).receive
+            receive = rush.listener.receive
             if port := settings.http_port:
                 app = http_app(bolt(client, receive, secret, _replay_check(server.desk, install)))
                 stack.enter_context(loop.serving(app, settings.listen, port, "QUANDARY_HTTP_PORT"))
             else:
                 server.socket_is_open = stack.enter_context(
-                    connected(loop, bolt(client, receive), secret)
+                    connected(loop, bolt(client, receive), rush, secret)
                 )
         stack.callback(server.health.report, "started", False)
         server.pulse()
@@ -120,15 +123,16 @@ def running(
 
 
 @contextmanager
-def _working(
-    server: Server, queues: Queues, voice: Voice, models: Models, install: Install
-) -> Iterator[None]:
-    desk = server.desk
+def _working(server: Server, queues: Queues, models: Models, rush: Rush) -> Iterator[None]:
+    desk, voice, install = server.desk, rush.listener.voice, rush.listener.install
     work, post = Work(desk, voice, models), courier.Courier(desk, voice, server.sender, install)
     index = SharedIndex(desk.database, desk.settings.index_path)
 
     def run(job: Job) -> None:
-        (post if job.task in courier.TASKS else work).run(job)
+        if job.task is Task.ADMIT:
+            rush.admit(job)
+        else:
+            (post if job.task in courier.TASKS else work).run(job)
 
     with name_in(desk.settings.home) as name, every(PULSE_SECONDS, index.pull):
         try:

@@ -6,13 +6,10 @@ import sqlalchemy as sa
 from pydantic import TypeAdapter
 
 from bot.conversation.case import Case, Place
-from bot.store.database import PAGE_SIZE, upsert
+from bot.store.database import PADDING, upsert
 from bot.store.tables import cases, posts
 
 _JSON = TypeAdapter(Case)
-# SQLite leaves stray copies of a row's first page behind when it rebalances a table, even with
-# secure_delete. This pushes all text into overflow pages, which never move and are zeroed.
-_PADDING = " " * PAGE_SIZE
 _LIVE = cases.c.deleted_at.is_(None)
 
 
@@ -37,7 +34,7 @@ def near(db: sa.Connection, asker: str, place: Place, root: str) -> list[Case]:
 
 def save(db: sa.Connection, case: Case, now: float) -> None:
     changing = {
-        "body": _PADDING + _JSON.dump_json(case).decode(),
+        "body": PADDING + _JSON.dump_json(case).decode(),
         "deleted_at": now if case.deleted else None,
     }
     insert = upsert(db, cases).values(

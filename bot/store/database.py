@@ -20,6 +20,9 @@ from bot.settings import Settings
 from inference.errors import QuandaryError
 
 PAGE_SIZE = 4096
+# SQLite leaves stray copies of a row's first page behind when it rebalances a table, even with
+# secure_delete. This pushes all text into overflow pages, which never move and are zeroed.
+PADDING = " " * PAGE_SIZE
 FILE = "quandary.sqlite"
 NEWER = "A newer release of Quandary wrote this database. Upgrade Quandary."
 OUTAGES = (

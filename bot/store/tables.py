@@ -1,4 +1,4 @@
-"""The schema. Only `cases.body` holds what an asker wrote, so erasure has one place to clean."""
+"""The schema. Only `cases` keeps what an asker wrote, so erasure has one place to clean."""
 
 import sqlalchemy as sa
 
@@ -116,6 +116,9 @@ line = sa.Table(
     sa.Column("due", sa.Double, nullable=False),
     sa.Index("line_by_due", "due"),
 )
+
+# Events on their way to becoming cases.
+inbox = sa.Table("inbox", metadata, _text("id", key=True), _text("workspace"), _text("body"))
 
 replicas = sa.Table(
     "replicas",

@@ -19,7 +19,7 @@ from bot.jobs.queues import RESTARTS
 from bot.screens.notices import Notice
 from bot.screens.voice import Voice
 from bot.settings import Settings
-from bot.store import cases, queue
+from bot.store import cases, queue, tables
 from bot.store.database import NEWER, Database
 from bot.store.shared_index import SharedIndex
 from tests.fakes import QUANDARY, FakeJudge
@@ -69,6 +69,22 @@ def test_people_see_their_place_in_line_and_nobody_jumps_it(bot, slack, models):
     models.counsel.resume.set()
     assert "in line" not in bot.shown("bob") + bot.shown("mia")
     assert order == ["bob 1", "mia", "bob 2", "bob 3"]
+
+
+def test_a_rush_is_stored_before_it_is_acked_and_everyone_gets_one_card(bot, slack):
+    bot.start(role="receiver")
+    crowd = [f"p{number}x" for number in range(12)]
+    with ThreadPoolExecutor(len(crowd)) as pool:
+        list(pool.map(lambda person: slack.redeliver(slack.dm(person, QUANDARY)), crowd))
+
+    def batches():
+        with bot.server.desk.database.reading() as db:
+            return len(db.execute(tables.inbox.select()).all())
+
+    assert batches()
+    bot.start(role="both")
+    assert [bot.shown(person).count(Notice.CARD) for person in crowd] == [1] * len(crowd)
+    assert not batches()
 
 
 def test_a_receiver_and_a_worker_share_a_conversation(bot, slack):

@@ -18,6 +18,7 @@ def upgrade() -> None:
         key("case_id", "revision"),
     )
     op.create_index("line_by_due", "line", ["due"])
+    op.create_table("inbox", *texts("id", "workspace", "body"), key("id"))
     beats = sa.Column("beats", sa.BigInteger, nullable=False)
     op.create_table("replicas", *texts("id", "workspace"), beats, key("id"))
     op.create_table("signatures", *texts("signature", "workspace"), time("at"), key("signature"))
