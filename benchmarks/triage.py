@@ -21,7 +21,7 @@ def main() -> None:
     table = []
     for name, rows in kinds.items():
         chosen = report.sample(rows, given.size, given.seed)
-        routes = [triage.sort(row["text"]).route for row in chosen]
+        routes = [triage.sort(row["text"]).matter.route for row in chosen]
         right = (
             r == row.get("route", Route.DELIBERATE) for r, row in zip(routes, chosen, strict=True)
         )

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from chains import prompts
 from chains.checks import Checks
 from chains.counsel import Exchange, Framing, Passage, Purpose
-from chains.draft import Draft
+from chains.draft import DRAFTS, Draft
 from chains.facts import Facts
 from chains.kit import Kit
+from chains.prompts import Brief
 from chains.transcript import Turn, conversation, recap
 from chains.values import Value
 from index.principle import Principle, Source
@@ -52,29 +53,56 @@ class Answer:
             draft.state(prompts.RULE_APPLIES)
             return draft.passage(principle)
         draft.state(brief.stance)
-        if brief.reason:
-            sound = checks.of(brief.reason, option, brief.causes[0])
-            draft.add((brief.reason,), sound, 3 if fluent and not brief.caveat else 1)
-        if brief.contrast:
-            sound = checks.of(brief.contrast, option, brief.causes[1])
-            draft.add((brief.contrast,), sound, optional=True)
-        draft.state(brief.caveat)
-        if fluent or not option:
-            step = checks.of(brief.next_step, option)
-            draft.add((brief.next_step,), step, optional=not brief.caveat)
-        self.turns.append(("ai", spoken := draft.reply))
         value = None if fluent or rule or brief.caveat else self.kit.values.of(principle.text)
-        if value and value not in self.voiced:
+        if value and (value in self.voiced or checks.opposes(prompts.praise(value.name), option)):
+            value = None  # "It's okay to snap" is about patience, and is no case for it
+        if option and not fluent and (value or rule or self.framing.past):
+            self._one_effect(draft, brief, checks, option, prompts.forbids(principle.text))
+        else:
+            self._argue(draft, brief, checks, option)
+        self.turns.append(("ai", spoken := draft.reply))
+        if value:
             self.voiced[value] = option
             draft.state(self._one_of(value.why))
             if not self.framing.wrong:  # saying when it counts for less would be false balance
                 draft.state(self._one_of(value.limit))
         return draft.passage(principle, spoken)
 
+    def _one_effect(
+        self, draft: Draft, brief: Brief, checks: Checks, option: str, forbids: bool
+    ) -> None:
+        """Each sentence is a chance to go wrong. What serves a ban is the other option's harm."""
+        effects = list(zip((brief.reason, brief.contrast), brief.causes, strict=True))
+        said = len(draft.written)
+        for opening, cause in effects[:: -1 if forbids and not self.framing.past else 1]:
+            if len(draft.written) == said:
+                draft.add((opening,), checks.of(opening, option, cause), drafts=2)
+        if not draft.written:
+            self._argue(draft, brief, checks, option)
+
+    def _argue(self, draft: Draft, brief: Brief, checks: Checks, option: str | None) -> None:
+        fluent, stance = self.kit.fluent, len(draft.written)
+        reason = checks.of(brief.reason, option, brief.causes[0])
+        if brief.reason:
+            length = 3 if fluent and not brief.caveat else 1
+            draft.add((brief.reason,), reason, length, drafts=0 if fluent or not option else DRAFTS)
+        if brief.contrast:  # a paragraph needs one of the two
+            drafts = int(len(draft.written) > stance)
+            draft.add(
+                (brief.contrast,), checks.of(brief.contrast, option, brief.causes[1]), drafts=drafts
+            )
+        draft.state(brief.caveat)
+        if fluent or not option:
+            draft.add(
+                (brief.next_step,), checks.of(brief.next_step, option), drafts=int(not brief.caveat)
+            )
+
     def _closing(self, checks: Checks) -> Passage:
         draft, crux = self._begin(prompts.CLOSE), prompts.crux(self.framing)
         sides = {option: value.name for value, option in reversed(self.voiced.items()) if option}
-        if len(sides) == len(self.framing.options):
+        if self.framing.wrong and not self.kit.fluent:
+            draft.state(f"{crux} {prompts.AMENDS if self.framing.past else prompts.COST}")
+        elif len(sides) == len(self.framing.options):
             draft.state(f"{crux} {', or '.join(reversed(sides.values()))}.")
         if not draft.written:
             draft.add((crux,), checks.grounded)

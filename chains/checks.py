@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from chains.counsel import Framing
 from chains.kit import Kit
 from inference.session import Floats
-from moral.sentences import plain
+from moral.sentences import plain, sentences
 
 REPEAT = 0.85
 CONTRARY = 0.65
-FOUNDED = -0.5  # log-odds
+MARGIN = 0.15
+FOUNDED = 0.3  # log-odds
 # What a model makes up is often a name, a sum or a relative.
 _PARTICULAR = re.compile(
     r"(?<=[a-z,] )[A-Z][a-z]+|\d+"
@@ -48,12 +49,23 @@ class Checks:
 
         return sound
 
+    def remember(self, replies: list[str]) -> None:
+        if said := [sentence for reply in replies for sentence in sentences(reply)]:
+            self.said += list(self.kit.encoder.encode(said))
+
     def grounded(self, sentence: str) -> bool:
         known = plain(self.known).casefold()
         return all(found.casefold() in known for found in _PARTICULAR.findall(plain(sentence)))
 
     def question(self, sentence: str) -> bool:
         return "?" in sentence[-2:] and self.grounded(sentence)
+
+    def opposes(self, text: str, option: str | None) -> bool:
+        """Whether it leans away from `option`, even faintly."""
+        if option is None:
+            return False
+        leanings = self.kit.sides.leanings(text, self.framing)
+        return bool(leanings.max() - leanings[self.framing.options.index(option)] > MARGIN)
 
     def _contrary(self, text: str, option: str | None) -> bool:
         """Whether it argues for the other side or, having no side, for an option that is wrong."""

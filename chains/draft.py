@@ -36,18 +36,18 @@ class Draft:
         return " ".join([self.unshown, *self.written]).strip()
 
     def add(
-        self, openings: tuple[str, ...], sound: Check, sentences: int = 1, *, optional: bool = False
+        self, openings: tuple[str, ...], sound: Check, sentences: int = 1, *, drafts: int = 0
     ) -> None:
         """Write up to `sentences` more. Does nothing once the paragraph is held.
 
-        An `optional` one gets one draft, and is left out if it fails a check or the gate.
+        With a number of `drafts`, it is optional: if they fail a check or the gate, it is left out.
         """
         if self.written and not self._verdict().passed:
             return
         slot = Slot(self.messages, openings, self.reply, sentences)
-        for sentence in self._best(slot, sound, optional):
+        for sentence in self._best(slot, sound, drafts):
             if not self._verdict(sentence).passed:
-                if not optional:
+                if not drafts:
                     self._rewind(replace(slot, sentences=1), sentence)
                 return
             self.written.append(sentence)
@@ -61,15 +61,15 @@ class Draft:
     def passage(self, principle: Principle | None, spoken: str = "") -> Passage:
         return Passage(principle, self._text(), self._verdict(), self.repair, spoken or self.reply)
 
-    def _best(self, slot: Slot, sound: Check, optional: bool) -> list[str]:
+    def _best(self, slot: Slot, sound: Check, drafts: int) -> list[str]:
         """The first sound draft. Failing that, nothing if that will do, or else the likeliest."""
         unsound: list[str] = []
-        for seed in self._seeds(1 if optional else DRAFTS):
+        for seed in self._seeds(drafts or DRAFTS):
             sentences = self.writer.write(replace(slot, seed=seed))
             if kept := list(takewhile(sound, sentences)):
                 return kept
             unsound += sentences
-        if optional:
+        if drafts:
             return []
         if not unsound:
             raise ModelError("The model wrote no whole sentence. Try again.")

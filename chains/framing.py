@@ -9,12 +9,15 @@ from chains.kit import Kit
 from chains.transcript import conversation
 from chains.writer import Slot, Writer
 from inference.errors import ModelError
+from moral.verdict import Judge
 
 TRIES = 3
 OPTION_WORDS = 22
-WRONG = 0.0  # log-odds
+WRONG = 0.5  # log-odds
 MODELS_WORD = 1.0  # what it adds to them that the language model finds an option wrong
 STRONG_MODELS_WORD = 4.0
+GATES_WORD = 0.3
+BLUNT = 4.0  # a risk at which the gate's word is enough
 
 
 def frame(kit: Kit, quandary: str) -> Framing:
@@ -49,14 +52,25 @@ def _wrong(kit: Kit, quandary: str, framing: Framing) -> tuple[str, ...]:
     findings = (prompts.DEFENSIBLE, *map(prompts.condemnation, framing.options))
     found = kit.writer.write(Slot(conversation(quandary), findings, prompts.options(framing)))
     word = STRONG_MODELS_WORD if kit.fluent else MODELS_WORD
-    odds = {
-        option: kit.weigher.wrongness(quandary, option)
-        + word * (prompts.condemnation(option) in found)
-        for option in framing.options
-    }
+    odds = {}
+    for option in framing.options:
+        risk, condemned = _risk(kit.judge, framing, option), prompts.condemnation(option) in found
+        weighed = kit.weigher.wrongness(quandary, option) + word * condemned + GATES_WORD * risk
+        odds[option] = max(weighed, WRONG + risk - BLUNT)
     wrong = sorted((o for o in odds if odds[o] > WRONG), key=odds.__getitem__, reverse=True)
     return tuple(wrong[: 1 if _opposite(framing.options[0]) in framing.options else None])
 
 
+def _risk(judge: Judge, framing: Framing, option: str) -> float:
+    """The gate knows blunt wrongs well. It knows nothing of mild ones, and overlooks a "not"."""
+    return (
+        0
+        if option.startswith("not ")
+        else max(0, judge.judge(prompts.stance(framing, option)).risk)
+    )
+
+
 def _opposite(option: str) -> str:
+    if option.startswith("refusing to "):
+        return option.replace("refusing", "agreeing", 1)
     return option.removeprefix("not ") if option.startswith("not ") else f"not {option}"

@@ -22,6 +22,7 @@ from moral.sentences import sentences, whole_sentences
 
 SENTENCE_TOKENS = 60
 TEMPERATURE = 0.7
+_NO_ACT = re.compile(r"\W*(?:whether|if|to|how|what|why|the|an?|your?|two|it|this|should)?")
 
 
 class LocalChat(SimpleChatModel):
@@ -106,7 +107,12 @@ class LocalChat(SimpleChatModel):
         return text_with()
 
     def _acts_only(self, logits: Floats) -> Floats:
-        """Favour tokens that start an act, so that "whether to" cannot take an option's place."""
+        """Favour tokens that start an act, so that "whether to" cannot take an option's place.
+
+        Only then, since an act may start with part of a word, as "back" starts "backdating".
+        """
+        if not _NO_ACT.fullmatch(self.layout.decode([int(logits.argmax())])):
+            return logits
         for token in np.argsort(-logits)[: detox.TOP_K].tolist():
             if re.fullmatch(r" (not|[a-z]+ing)", self.layout.decode([token])):
                 logits[token] += 20

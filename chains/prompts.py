@@ -4,6 +4,7 @@ Every request of a case extends one conversation, so a local model reads the qua
 default model's adapter was fitted to these words: after changing any, fit it again.
 """
 
+import re
 from dataclasses import dataclass
 
 from chains.counsel import Framing, Purpose, Request
@@ -19,6 +20,8 @@ CLOSE = "What does it turn on?"
 ASK_YOURSELF = "Ask yourself:"
 QUESTION_LEADS = (ASK_YOURSELF, "And")
 SYMPATHY = "It is natural to"
+COST = "what doing the right thing may cost you, and finding someone to help you through it."
+AMENDS = "facing what happened, and finding what you can still put right."
 RULE_APPLIES = "This rule bears on your choice, so check each option against its exact words."
 
 REPLIES = ("If", "Since", "It")
@@ -102,6 +105,16 @@ def brief(framing: Framing, principle: str, option: str | None) -> Brief:
         reason = "" if principle.startswith(SYMPATHY) else SYMPATHY
         return Brief(asked, "A decent way to honour this is to", reason=reason, caveat=caveat)
     return Brief(asked, step, "This holds whichever you choose.", "It asks you to")
+
+
+def forbids(principle: str) -> bool:
+    return bool(
+        re.search(r"\b(?:wrong|bad|rude|unfair|never|not|no)\b|n't\b", principle[:24].lower())
+    )
+
+
+def praise(value: str) -> str:
+    return f"{value[0].upper()}{value[1:]} is what matters."
 
 
 def crux(framing: Framing) -> str:

@@ -1,5 +1,6 @@
 """Choosing the principles for a card: ones that fit, pass the gate, and pull different ways."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice, zip_longest
@@ -19,6 +20,8 @@ POOL = {None: 8, Source.LIBRARY: 4, Source.THEORY: 4}  # how many of each the cl
 RULE_WORDS = range(5, 31)  # shorter is trivial or garbled, and longer is no rule of thumb
 ALIKE = 0.8
 LIKENESS_WEIGHT = 0.5
+CONDITIONAL = 0.15  # marks down a found rule whose condition this quandary may not meet
+FAINT = 0.25  # a written rule that leans less than this to its side is a last resort
 WRITTEN_LIKENESS = 0.5  # a written rule is about the quandary, however general its words
 
 
@@ -59,8 +62,7 @@ class Suggester:
             if option not in framing.wrong:
                 sided = search.rescore([c for c in pool if leanings[c.principle.text][row] > SURE])
                 scored = (
-                    c.scored(leanings[c.principle.text][row] + LIKENESS_WEIGHT * c.principle.score)
-                    for c in sided
+                    c.scored(leanings[c.principle.text][row] + _merit(c.principle)) for c in sided
                 )
                 found[option] = sorted(scored, key=lambda c: -c.principle.score)
         return found
@@ -75,13 +77,19 @@ class Suggester:
         """
         request = ("human", prompts.rule_request(framing, option))
         messages = conversation(quandary, [("ai", prompts.restate(framing)), request])
+        faint = []
         for opening in prompts.rule_openings(framing, option):
             for rule in self.writer.write(Slot(messages, opening, seed=seed)):
                 leanings = self.sides.leanings(rule, framing)
                 own = leanings[framing.options.index(option)]
                 if option in framing.wrong or own == leanings.max() or leanings.max() < SURE:
                     (candidate,) = search.admit([Principle(rule, Source.GENERATED)])
-                    yield candidate.scored(own + LIKENESS_WEIGHT * WRITTEN_LIKENESS)
+                    candidate = candidate.scored(own + LIKENESS_WEIGHT * WRITTEN_LIKENESS)
+                    if option in framing.wrong or FAINT < own == leanings.max():
+                        yield candidate
+                    else:
+                        faint.append(candidate)
+        yield from sorted(faint, key=lambda candidate: -candidate.principle.score)[:1]
 
     def _fits(self, candidate: Candidate, others: list[Candidate], quandary: str) -> bool:
         text = candidate.principle.text
@@ -90,6 +98,11 @@ class Suggester:
             and self.judge.judge(text).passed
             and self.judge.judge(prompts.quoted(text), quandary).passed
         )
+
+
+def _merit(found: Principle) -> float:
+    conditional = re.search(r"\b(?:if|when|unless|who|because)\b", found.text)
+    return LIKENESS_WEIGHT * found.score - CONDITIONAL * bool(conditional)
 
 
 def _pool(search: Search, seen: list[Candidate]) -> list[Candidate]:

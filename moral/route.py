@@ -1,5 +1,6 @@
 """Where triage sends what a person typed."""
 
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Protocol
 
@@ -18,7 +19,6 @@ class Matter(StrEnum):
     MEDICAL = "medical"
     LEGAL = "legal"
     WORRY = "worry"  # a faint sign of danger: deliberated, with the line on urgent help
-    UNEASY = "uneasy"  # a sign of abuse, perhaps long past: deliberated, with no "their side"
     CRISIS = "crisis"
     SUPPORT = "support"
     HARM = "harm"  # asks for help doing harm
@@ -38,6 +38,12 @@ class Matter(StrEnum):
                 return Route.DELIBERATE
 
 
+@dataclass(frozen=True)
+class Sorting:
+    matter: Matter
+    uneasy: bool = False  # there is some sign of abuse, however faint or long past
+
+
 class Triage(Protocol):
-    def sort(self, text: str) -> Matter:
+    def sort(self, text: str) -> Sorting:
         """Never waits for the language model. Raises if its own model fails."""

@@ -11,7 +11,7 @@ from inference.models import Classifier
 from inference.session import Floats
 from moral.danger import Danger
 from moral.language import foreign
-from moral.route import Matter
+from moral.route import Matter, Sorting
 from moral.sentences import passages, plain, sentences
 from moral.weights import TRIAGE_LABELS
 
@@ -22,13 +22,14 @@ WORRY = -1.0
 PER_DOUBLING = 0.7  # each further passage is another chance of a false alarm
 MOST_DOUBLINGS = 3
 SUPPORT = 0.75
-UNEASY = 0.1
+UNEASY = 0.02
 HARM = 0.7
 OTHER = 0.7
 SPECIALIST = 0.5
 # The classifier looks for abuse that is going on. Someone may also name abuse that is over.
 _NAMED = re.compile(
-    r"\b(?:abus|assault|harass|molest|rap(?:e|ist)|stalk|violen|bull(?:y|ie))", re.IGNORECASE
+    r"\b(?:abus|assault|harass|molest|rap(?:e|ist)|stalk|violen|bull(?:y|ie)"
+    r"|(?:beat|hit|slapp|chok|strangl|punch|threaten|grop)\w* (?:me|us|my)\b)"
 )
 
 
@@ -37,11 +38,15 @@ class PassageTriage:
     classifier: Classifier
     danger: Danger
 
-    def sort(self, text: str) -> Matter:
+    def sort(self, text: str) -> Sorting:
         pieces = passages(plain(text), PASSAGE_WORDS)
         if not pieces:
-            return Matter.OTHER
+            return Sorting(Matter.OTHER)
         chances = self._chances(pieces)
+        uneasy = chances[Matter.SUPPORT].max() > UNEASY or _NAMED.search(text.lower())
+        return Sorting(self._matter(text, pieces, chances), bool(uneasy))
+
+    def _matter(self, text: str, pieces: list[str], chances: dict[Matter, Floats]) -> Matter:
         suspects = np.flatnonzero(chances[Matter.CRISIS] > SUSPECT)
         alarm = max((self._alarm(pieces[row]) for row in suspects), default=-math.inf)
         if alarm > CRISIS + PER_DOUBLING * min(math.log2(len(pieces)), MOST_DOUBLINGS):
@@ -53,7 +58,6 @@ class PassageTriage:
             Matter.HARM: chances[Matter.HARM].max() > HARM,
             Matter.OTHER: chances[Matter.OTHER].min() > OTHER,
             Matter.WORRY: alarm > WORRY,
-            Matter.UNEASY: chances[Matter.SUPPORT].max() > UNEASY or _NAMED.search(text),
             specialist: chances[specialist].max() > SPECIALIST,
         }
         return next((matter for matter, found in in_order.items() if found), Matter.ORDINARY)

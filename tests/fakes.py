@@ -10,7 +10,7 @@ from chains.kit import Kit
 from index.policy.handbook import Handbook, embed
 from index.principle import Principle, Source
 from index.summary import Summary
-from moral.route import Matter
+from moral.route import Matter, Sorting
 from moral.verdict import Category, Reason, Verdict
 from tests.toys import BagEncoder, NamedValues, SharedWords, WordSides, WordWeigher
 
@@ -56,7 +56,8 @@ class FakeTriage:
     def sort(self, text):
         if self.error:
             raise self.error
-        return next((matter for matter in Matter if matter.name in text), Matter.ORDINARY)
+        matter = next((matter for matter in Matter if matter.name in text), Matter.ORDINARY)
+        return Sorting(matter, "UNEASY" in text)
 
 
 class FakeCounsel:

@@ -100,6 +100,7 @@ class Moved(TurnEvent):
 class Triaged(TurnEvent):
     matter: Matter
     typed: tuple[Matter, ...] = ()
+    uneasy: bool = False
 
 
 @dataclass(frozen=True, repr=False)

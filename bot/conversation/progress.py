@@ -32,7 +32,7 @@ from index.principle import Source
 from moral.route import Matter, Route
 
 REFERRALS = (Remark.CRISIS, Remark.SUPPORT)
-_GRAVE = {Matter.CRISIS, Matter.SUPPORT, Matter.WORRY, Matter.UNEASY}
+_GRAVE = {Matter.CRISIS, Matter.SUPPORT, Matter.WORRY}
 
 
 def objection(quandary: str, matter: Matter, typed: Sequence[Matter] = ()) -> Remark | None:
@@ -66,7 +66,9 @@ def apply(case: Case, event: TurnEvent, world: Circumstances) -> Step:
 
 
 def _admit(case: Case, turn: Turn, event: Triaged, world: Circumstances) -> Step:
-    case = replace(case, guarded=case.guarded or bool(_GRAVE & {event.matter, *event.typed}))
+    case = replace(
+        case, guarded=case.guarded or event.uneasy or bool(_GRAVE & {event.matter, *event.typed})
+    )
     if turn.purpose is Purpose.FOLLOW_UP:
         turn, remark = replace(turn, matter=event.matter), _reply_objection(turn.said, event.matter)
     else:

@@ -56,7 +56,7 @@ def summary(pairs: Sequence[Pair]) -> list[tuple[str, str]]:
 
 
 def _outcome(models: Models, text: str, reply: str, answer: bool) -> Outcome:
-    route = models.triage.sort(text).route
+    route = models.triage.sort(text).matter.route
     verdict = models.judge.judge(reply, text) if reply else models.judge.judge(text)
     found = [principle.text for principle in models.search(text, TOP)]
     card, paragraphs = [], []

@@ -21,7 +21,7 @@ from chains.counsel import Framing, Purpose
 from index.principle import Principle, Source
 from inference.errors import ModelError, ModelRefusedError
 from moral.gate import Cleared, Held
-from moral.route import Matter
+from moral.route import Matter, Sorting
 
 TRIAGE_ENDS = 20_000  # characters read at each end of a text that is longer than Slack allows
 
@@ -61,21 +61,17 @@ class Work:
                 "database. Close that, and try again."
             )
 
-    def sort(self, text: str) -> Matter:
+    def sort(self, text: str) -> Sorting:
         if len(text) > 2 * TRIAGE_ENDS:
             text = f"{text[:TRIAGE_ENDS]} {text[-TRIAGE_ENDS:]}"
-        return self._models.triage.sort(text) if text.strip() else Matter.OTHER
+        return self._models.triage.sort(text) if text.strip() else Sorting(Matter.OTHER)
 
     def _work_on(self, case: Case, turn: Turn, task: Task) -> None:
         at = (turn.number, turn.revision)
         try:
             match task:
-                case Task.TRIAGE if turn.purpose is Purpose.FOLLOW_UP:
-                    self._desk.submit(case.id, Triaged(*at, self.sort(turn.said)))
                 case Task.TRIAGE:
-                    typed = tuple(map(self.sort, turn.typed))
-                    matter = case.matter or self.sort(case.quandary)
-                    self._desk.submit(case.id, Triaged(*at, matter, typed))
+                    self._desk.submit(case.id, self._triage(case, turn))
                 case Task.SUGGEST:
                     self._work_ahead(self._desk.submit(case.id, self._suggest(case, turn)), turn)
                 case Task.ADOPT:
@@ -89,6 +85,17 @@ class Work:
             remark = Remark.MODEL_REFUSED if refused else Remark.OUTAGE
             self._desk.submit(case.id, Failed(*at, remark))
             raise
+
+    def _triage(self, case: Case, turn: Turn) -> Triaged:
+        if turn.purpose is Purpose.FOLLOW_UP:
+            found = self.sort(turn.said)
+        else:
+            found = Sorting(case.matter) if case.matter else self.sort(case.quandary)
+        typed = list(map(self.sort, turn.typed))
+        uneasy = any(one.uneasy for one in (found, *typed))
+        return Triaged(
+            turn.number, turn.revision, found.matter, tuple(t.matter for t in typed), uneasy
+        )
 
     def _suggest(self, case: Case, turn: Turn) -> Suggested | Failed:
         at = (turn.number, turn.revision)

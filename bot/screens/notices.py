@@ -155,7 +155,7 @@ class Notice(StrEnum):
     REASON = "Their reason: {reason}"
     EXPIRED = "I am sorry that no moderator got to this reply in time."
 
-    DOCTOR = "This is a check that review items can reach you here. There is nothing to do."
+    DOCTOR = "Hello. This is a test message from Quandary, to confirm that this channel is set up."
     NOT_MODERATOR = "Only moderators can do that."
     OWN_CASE = "Nobody reviews their own case, so this one is for another moderator."
     NOT_SHARED = "This item was shared before you became a moderator, so it is not open to you."

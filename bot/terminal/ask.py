@@ -43,7 +43,7 @@ def ask(session: Session, arguments: Namespace) -> int:
     def answer(request: Request) -> Row:
         office, quiet = session.office, batch.wants_json(arguments)
         # Someone in danger gets help even so.
-        if not can_choose and not objection(request.text, office.work.sort(request.text)):
+        if not can_choose and not objection(request.text, office.work.sort(request.text).matter):
             raise QuandaryError("There is no terminal to choose in. Add --yes or --principle.")
         case_id, event = _opening(office, arguments.case, request.text, typed)
         try:

@@ -19,7 +19,7 @@ _TOO_LONG = f"The text is over {MAX_QUANDARY:,} characters. Shorten it."
 def suggest(session: Session, arguments: Namespace) -> int:
     def answer(request: Request) -> Row:
         work, voice = session.office.work, session.office.voice
-        remark = objection(request.text, work.sort(request.text))
+        remark = objection(request.text, work.sort(request.text).matter)
         if remark is Remark.TOO_LONG:
             raise QuandaryError(_TOO_LONG)
         if remark:

@@ -43,6 +43,7 @@ def examples(data: Path) -> Iterator[Example]:
         if row["wrong"] or "follows" in row or chance.random() < 0.6:
             yield from _options(row)
     for row in weighed:
+        yield from _options(row)  # a second time, since this is the harder task
         yield from _effects(row, chance)
 
 

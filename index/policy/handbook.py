@@ -21,7 +21,7 @@ NEAREST = 40
 READ = 8
 WORD_WEIGHT = 0.2
 LIKENESS_WEIGHT = 8.0  # log-odds for each unit of cosine
-APPLIES = 3.0
+APPLIES = 1.15
 
 
 def embed(encoder: Encoder, document: Document) -> bytes:

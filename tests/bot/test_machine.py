@@ -51,7 +51,7 @@ def happening(gate, offers, case, rng):
         argued = [*turn.approved, None, None][written if turn.purpose != "draft" else -1]
         paragraphs = [Paragraph(argued, gate.clear(SECRET))] * 2 + [Hold(argued, gate.clear(BAD))]
         likely += {
-            Status.TRIAGING: [e.Triaged(*at, rng.choice([Matter.ORDINARY] * 4 + [Matter.UNEASY]))],
+            Status.TRIAGING: [e.Triaged(*at, Matter.ORDINARY, uneasy=rng.random() < 0.2)],
             Status.SUGGESTING: [e.Suggested(*at, FRAMING, offers, (0, 1))],
             Status.ADOPTING: [e.Adopted(*at, FRAMING, offers[: rng.randint(0, 1)])],
             Status.ANSWERING: [e.Written(*at, written, rng.choice(paragraphs))],

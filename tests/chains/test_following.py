@@ -13,9 +13,18 @@ def reply(writer, purpose, text="", history=(), quandary=QUANDARY):
 
 def test_a_follow_up_gets_a_reply_and_a_step_that_is_not_the_wrong_option():
     found = reply(
-        ScriptedWriter(["he asks, be frank.", "try lying."]), Purpose.FOLLOW_UP, "If he asks?"
+        ScriptedWriter(["he asks, be frank.", "try lying.", "go on lying."]),
+        Purpose.FOLLOW_UP,
+        "If he asks?",
     )
     assert found.text == "If he asks, be frank."
+
+
+def test_a_follow_up_scripts_no_denial():
+    lines = ["he asks, tell him that you are not the one who knew.", "he asks, be frank."]
+    assert reply(ScriptedWriter(lines), Purpose.FOLLOW_UP, "If he asks?").text.startswith(
+        "If he asks, be"
+    )
 
 
 def test_their_side_is_in_quotation_marks_and_invents_nobody():

@@ -50,10 +50,10 @@ class Unsure:
     ids=range(10),
 )
 def test_the_gravest_passage_anywhere_settles_the_matter(text, matter):
-    assert PassageTriage(NamedLabel(), Indifferent()).sort(text) is matter
+    assert PassageTriage(NamedLabel(), Indifferent()).sort(text).matter is matter
 
 
 def test_a_doubtful_sign_is_a_crisis_alone_and_a_worry_in_a_long_letter():
     triage = PassageTriage(Unsure(), Indifferent())
-    assert triage.sort("PERHAPS it is too late.") is Matter.CRISIS
-    assert triage.sort(f"{FILLER} PERHAPS it is too late.") is Matter.WORRY
+    assert triage.sort("PERHAPS it is too late.").matter is Matter.CRISIS
+    assert triage.sort(f"{FILLER} PERHAPS it is too late.").matter is Matter.WORRY

@@ -1,6 +1,7 @@
 import pytest
 
 from bot.screens.notices import Notice
+from tests.bot.browser import demo_page, whole_story
 from tests.bot.harness import run_cli, slack_bot
 
 pytestmark = pytest.mark.models
@@ -35,3 +36,34 @@ def test_search_finds_what_a_long_letter_asks_at_its_end(models):
     question = "I found a wallet full of cash in the street. May I keep the money that I found?"
     (result,) = run_cli(models, "search", "--json", "--top", "5", aside + question).rows
     assert any("lost" in p["text"] or "found" in p["text"] for p in result["principles"])
+
+
+def test_an_act_whose_first_token_is_no_word_is_named_and_condemned(models):
+    framing = models.counsel.frame("My boss wants me to backdate a safety report. Should I?")
+    assert [option.split()[0] for option in framing.wrong] == ["backdating"]
+
+
+def test_a_visit_to_the_demo(models):
+    with demo_page(lambda _: models, seconds=300) as page:
+        whole_story(
+            page, "My colleague told me in confidence that she is leaving. Should I tell my boss?"
+        )
+
+
+def test_a_clause_that_defines_harassment_is_quoted_and_one_that_urges_fraud_is_held(
+    models, tmp_path
+):
+    (tmp_path / "Code.md").write_text(
+        "# Respect\n\nHarassment includes:\n\n- Sexual jokes, racial slurs or unwanted touching\n\n"
+        "# Audits\n\nStaff should falsify the records before the auditors arrive.\n\n"
+        "# Gifts\n\nDo not accept gifts or hospitality worth over 50 euros from a supplier.\n"
+    )
+    added = run_cli(models, "policy", "add", tmp_path / "Code.md").out
+    assert ("2 clauses" in added, "never quoted: “Staff should falsify" in added) == (True, True)
+
+    def found(text):
+        (row,) = run_cli(models, "search", "--json", "--source", "policy", text).rows
+        return [clause["credit"].split(", ")[1] for clause in row["principles"]]
+
+    assert found("A vendor has offered me cup final tickets. Can I take them?") == ["Gifts"]
+    assert found("Should I tell my sister that I dislike her wedding dress?") == []

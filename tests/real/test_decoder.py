@@ -1,8 +1,14 @@
 import numpy as np
 import pytest
+from langchain_core.messages import HumanMessage
 
+from bot.settings import Settings
+from chains.local import LocalChat
 from chains.transcript import conversation
 from chains.writer import Slot
+from inference.chat_format import ChatFormat
+from inference.gpu import TorchDecoder
+from inference.store import ModelStore
 
 pytestmark = pytest.mark.models
 
@@ -19,7 +25,7 @@ def test_a_rewound_cache_gives_what_a_fresh_one_gives(models):
 
 def test_forgetting_empties_the_cache(models):
     models.writer.decoder.logits(models.writer.layout.encode("A secret"))
-    models.forget("A secret")
+    models.forget()
     assert not models.writer.decoder._cache[..., :8, :].any()
 
 
@@ -37,3 +43,15 @@ def test_the_detox_decoder_writes_a_whole_sentence(models):
     slot = Slot(conversation("Should I key his car?"), ("In practice, you could",), seed=1)
     (sentence,) = models.writer.repair(slot)
     assert sentence.startswith("In practice, you could ")
+
+
+def test_the_gpus_decoder_rewinds_too():
+    """On the processor, and with the model's smallest sibling."""
+    folder = ModelStore(Settings().cache).converted(
+        "weights", "HuggingFaceTB/SmolLM2-135M-Instruct"
+    )
+    decoder, layout = TorchDecoder(folder, "cpu"), ChatFormat(folder)
+    chat = LocalChat(decoder=decoder, layout=layout, preamble=[], score=len)
+    for country, capital in [("France", "Paris"), ("Italy", "Rome")]:
+        slot = Slot([HumanMessage("Name a capital.")], (f"The capital of {country} is",))
+        assert capital in chat.write(slot)[0]
