@@ -8,6 +8,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from bot import metrics
 
+STALLED_AFTER = 20
 DEAD_AFTER = 300  # seconds without a socket, or without a pulse, after which a restart may help
 
 
@@ -24,7 +25,10 @@ class Health:
         metrics.READY.labels(part).set(works)
 
     def readiness(self) -> dict[str, bool]:
-        return self._parts
+        """The pulse stalls when the database neither answers nor refuses."""
+        return self._parts | {
+            "pulse": self._last_good.get("pulse", 0) > self._clock() - STALLED_AFTER
+        }
 
     def liveness(self) -> dict[str, bool]:
         """A restart cures neither a database that is down nor a model that is still loading."""

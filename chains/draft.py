@@ -40,14 +40,15 @@ class Draft:
     ) -> None:
         """Write up to `sentences` more. Does nothing once the paragraph is held.
 
-        With a number of `drafts`, it is optional: if they fail a check or the gate, it is left out.
+        With a number of `drafts`, it is left out if they all fail a check. With one, it is a mere
+        extra, and is left out if it fails the gate too.
         """
         if self.written and not self._verdict().passed:
             return
         slot = Slot(self.messages, openings, self.reply, sentences)
         for sentence in self._best(slot, sound, drafts):
             if not self._verdict(sentence).passed:
-                if not drafts:
+                if drafts != 1:
                     self._rewind(replace(slot, sentences=1), sentence)
                 return
             self.written.append(sentence)

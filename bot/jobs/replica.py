@@ -48,14 +48,17 @@ class Replica:
     ) -> None:
         self._database, self._queues, self._clock = database, queues, clock
         self._workspace, self._name = workspace, name
+        self._last = clock()
         self._heard: dict[str, tuple[int | None, float]] = {}
 
     def beat(self) -> None:
-        # If this fails, the database was out of everyone's reach, so the watch starts afresh.
-        heard, self._heard = self._heard, {}
+        # After a failure or a stall, nobody may have reached the database, so the watch restarts.
+        now = self._clock()
+        heard = self._heard if now - self._last < SILENCE / 2 else {}
+        self._heard, self._last = {}, now
         with self._database.writing("replicas") as db:
             counts = replicas.beat(db, self._workspace, self._name)
-        workers, now = self._queues.workers(), self._clock()
+        workers = self._queues.workers()
         for other in {*counts, *workers} - {self._name}:
             count, since = heard.get(other, (-1, now))
             self._heard[other] = (counts.get(other), since if count == counts.get(other) else now)

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import secrets
+import time
 from dataclasses import dataclass, field
 
 from bot.conversation.effects import Task
@@ -15,6 +16,10 @@ from bot.store.database import OUTAGES
 
 log = logging.getLogger(__name__)
 
+GATHER = 0.04  # seconds, like the next two
+LULL = 0.5  # with no two events together, which ends a rush
+RIGHT_OF_WAY = 5  # for which acks come before jobs
+
 
 @dataclass
 class Rush:
@@ -22,6 +27,17 @@ class Rush:
     _waiting: list[Json] = field(default_factory=list)
     _batch: "asyncio.Task[None] | None" = None
     _turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+    _began: float = 0
+    _until: float = 0
+
+    @property
+    def on(self) -> bool:
+        return time.monotonic() < self._until
+
+    def give_way(self) -> None:
+        """Jobs compete with acks for the database and the interpreter."""
+        while self.on and time.monotonic() < self._began + RIGHT_OF_WAY:
+            time.sleep(GATHER)
 
     def ignores(self, event: Json) -> bool:
         """Most events are echoes of the bot's own messages."""
@@ -39,6 +55,7 @@ class Rush:
         with database.reading() as db:
             events = inbox.load(db, job.user)
         for event in events:
+            self.give_way()
             try:
                 self.listener.receive(event)
             except OUTAGES:
@@ -50,7 +67,13 @@ class Rush:
 
     async def _commit(self) -> None:
         async with self._turn:  # the next batch gathers meanwhile
+            if not self.on:
+                self._began = time.monotonic()
+                self._until = self._began + LULL
+            await asyncio.sleep(GATHER)
             events, self._waiting, self._batch = self._waiting, [], None
+            if len(events) > 1:
+                self._until = time.monotonic() + LULL
             await asyncio.to_thread(self._store, events)
 
     def _store(self, events: list[Json]) -> None:

@@ -48,7 +48,7 @@ class Server:
     ended: threading.Event = field(default_factory=threading.Event)
     failure: str = ""  # why it must end
     chores: list[Callable[[], None]] = field(default_factory=list)
-    socket_is_open: Callable[[], bool] | None = None
+    probes: dict[str, Callable[[], bool]] = field(default_factory=dict)
 
     def sweep(self) -> None:
         retention.sweep(self.desk)
@@ -58,8 +58,8 @@ class Server:
 
     def pulse(self) -> None:
         self.health.report("pulse", True)
-        if self.socket_is_open:
-            self.health.report("socket", self.socket_is_open())
+        for part, works in list(self.probes.items()):
+            self.health.report(part, works())
         try:
             if self.desk.database.outgrown():  # this release could not read the newer one's cases
                 self.failure = NEWER
@@ -112,7 +112,7 @@ def running(
                 app = http_app(bolt(client, receive, secret, _replay_check(server.desk, install)))
                 stack.enter_context(loop.serving(app, settings.listen, port, "QUANDARY_HTTP_PORT"))
             else:
-                server.socket_is_open = stack.enter_context(
+                server.probes["socket"] = stack.enter_context(
                     connected(loop, bolt(client, receive), rush, secret)
                 )
         stack.callback(server.health.report, "started", False)
@@ -129,6 +129,7 @@ def _working(server: Server, queues: Queues, models: Models, rush: Rush) -> Iter
     index = SharedIndex(desk.database, desk.settings.index_path)
 
     def run(job: Job) -> None:
+        rush.give_way()
         if job.task is Task.ADMIT:
             rush.admit(job)
         else:
@@ -137,10 +138,10 @@ def _working(server: Server, queues: Queues, models: Models, rush: Rush) -> Iter
     with name_in(desk.settings.home) as name, every(PULSE_SECONDS, index.pull):
         try:
             queues.launch(name, run, server.sweep)
+            server.probes["models"] = lambda: models.ready
             server.chores += [
                 Replica(desk.database, queues, install.workspace, name).beat,
                 lambda: queues.clear_parked(lambda job: give_up(desk, job)),
-                lambda: server.health.report("models", models.ready),
                 work.traces.clear,
             ]
             yield

@@ -39,11 +39,13 @@ def examples(data: Path) -> Iterator[Example]:
     chance = random.Random(0)
     weighed = folder_rows("weighed")
     others = with_quandaries(worked_rows() + folder_rows("framed"), data) + dilemma_rows()
-    for row in weighed + others:
-        if row["wrong"] or "follows" in row or chance.random() < 0.6:
+    # `weighed` words its wrongs mildly. On it alone, a classifier learns that blunt means decent.
+    for row in 2 * folder_rows("plain") + chance.sample(weighed, len(weighed) // 2):
+        yield from _options(row)
+    for row in others:
+        if row["wrong"] or chance.random() < 0.5:
             yield from _options(row)
     for row in weighed:
-        yield from _options(row)  # a second time, since this is the harder task
         yield from _effects(row, chance)
 
 

@@ -104,7 +104,7 @@ def test_a_replica_that_never_returns_has_its_work_taken(bot, slack, monkeypatch
         slack.click("alice", card, "Approve")
         assert dying.wait(slack.patience) == 9
     monkeypatch.setattr("socket.gethostname", lambda: "another")
-    monkeypatch.setattr("bot.jobs.replica.SILENCE", 0.5)
+    monkeypatch.setattr("bot.jobs.replica.SILENCE", 2)
     monkeypatch.setattr("bot.slack.server.PULSE_SECONDS", 0.2)
     bot.start(role="both")
     assert bot.shown("alice").count(Notice.TURNS_ON) == 1

@@ -113,7 +113,7 @@ def test_another_attempt_samples_afresh():
 
 def test_a_model_that_never_ends_a_sentence_is_an_error():
     with pytest.raises(ModelError, match="no whole sentence"):
-        answer(ScriptedWriter([""] * 3))
+        answer(ScriptedWriter([""] * 6))
 
 
 def test_each_value_gives_its_reason_its_limit_and_a_question():
