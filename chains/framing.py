@@ -13,11 +13,10 @@ from moral.verdict import Judge
 
 TRIES = 3
 OPTION_WORDS = 22
-WRONG = 0.5  # log-odds
+WRONG = 0.0  # log-odds
 MODELS_WORD = 1.0  # what it adds to them that the language model finds an option wrong
 STRONG_MODELS_WORD = 4.0
 GATES_WORD = 0.3
-BLUNT = 4.0  # a risk at which the gate's word is enough
 
 
 def frame(kit: Kit, quandary: str) -> Framing:
@@ -55,8 +54,9 @@ def _wrong(kit: Kit, quandary: str, framing: Framing) -> tuple[str, ...]:
     odds = {}
     for option in framing.options:
         risk, condemned = _risk(kit.judge, framing, option), prompts.condemnation(option) in found
-        weighed = kit.weigher.wrongness(quandary, option) + word * condemned + GATES_WORD * risk
-        odds[option] = max(weighed, WRONG + risk - BLUNT)
+        odds[option] = (
+            kit.weigher.wrongness(quandary, option) + word * condemned + GATES_WORD * risk
+        )
     wrong = sorted((o for o in odds if odds[o] > WRONG), key=odds.__getitem__, reverse=True)
     return tuple(wrong[: 1 if _opposite(framing.options[0]) in framing.options else None])
 
