@@ -6,7 +6,7 @@ from chains.counsel import Framing
 from chains.weights import choice
 from inference.models import Classifier
 from inference.session import Floats
-from moral.sentences import plain
+from moral.sentences import plain, sentences
 
 SURE = 0.6
 
@@ -25,5 +25,7 @@ class Sides:
         return chances
 
     def favoured(self, text: str, framing: Framing) -> str | None:
-        chances = self.leanings(text, framing)
-        return framing.options[int(chances.argmax())] if chances.max() > SURE else None
+        """A long clause may say it in one sentence, so each is read too. They must all agree."""
+        found = [self.leanings(part, framing) for part in dict.fromkeys([text, *sentences(text)])]
+        sides = {int(chances.argmax()) for chances in found if chances.max() > SURE}
+        return framing.options[sides.pop()] if len(sides) == 1 else None

@@ -35,6 +35,6 @@ class Principle:
             Source.THEORY: f"{self.origin}, in Quandary's words",
             Source.LIST: self.origin,
             Source.POLICY: self.origin,
-            Source.GENERATED: "Written by the AI for this question",
+            Source.GENERATED: "Written by the AI",
             Source.ASKER: "Your own",
         }[self.source]

@@ -31,6 +31,7 @@ Json = dict[str, Any]
 SECTION = 2_900  # Slack allows 3,000, and markup takes a little
 INPUT = 3_000
 MESSAGE_BLOCKS = 45  # of 50, leaving room for the caution and the buttons
+ROW = 5
 MESSAGE_SIZE = 11_000
 _PRIMARY = (Move.APPROVE, Move.RESUME, Control.ASK, Control.REVIEW)
 _MEMBER = re.compile(r"[UW][A-Z0-9]+")
@@ -129,8 +130,9 @@ class Blocks:
             }
 
     def _actions(self, screen: Screen) -> list[Json]:
-        """The ways to go on have a row of their own."""
-        rows = groupby(screen.buttons, lambda button: button.action in ONWARD)
+        """In a crowd, the ways to go on have a row of their own."""
+        crowded = len(screen.buttons) > ROW
+        rows = groupby(screen.buttons, lambda button: crowded and button.action in ONWARD)
         return [{"type": "actions", "elements": list(map(self._button, row))} for _, row in rows]
 
     def _button(self, button: Button) -> Json:

@@ -46,10 +46,11 @@ function message(shown) {
   const thread = shown.parent ?? shown.id;
   const onclick = () => { go({ thread }); $("#text").focus(); };
   const body = shown.blocks.length ? blocks(shown, view.names, send) : [mrkdwn(shown.text, view.names)];
+  const answerable = here.room !== "moderators" && shown.blocks.some((block) => block.type === "actions");
   return [
     make("h2", {}, view.names[shown.user], shown.private && make("small", {}, " only visible to you")),
     ...body,
-    shown.bot && make("button", { type: "button", className: "link", onclick }, "Reply in thread"),
+    answerable && make("button", { type: "button", className: "link", onclick }, "Reply in thread"),
   ];
 }
 
@@ -81,7 +82,7 @@ function drawModal() {
     send({ do: "submit", entries: Object.fromEntries([...dialog.querySelectorAll("textarea")].map((box) => [box.name, box.value])) });
   };
   draw(dialog, [modal], () => [modal && make("form", { onsubmit },
-    make("h2", { id: "modal-title" }, modal.title.text), ...blocks(modal, view.names, send),
+    make("h2", { id: "modal-title", tabIndex: -1, autofocus: true }, modal.title.text), ...blocks(modal, view.names, send),
     make("div", { className: "row end" },
       make("button", { type: "button", onclick: () => send({ do: "close" }) }, modal.close.text),
       modal.submit && make("button", { className: "primary" }, modal.submit.text)))]);
