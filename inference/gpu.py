@@ -28,7 +28,7 @@ class TorchDecoder:
         from transformers import AutoModelForCausalLM
 
         self._model = AutoModelForCausalLM.from_pretrained(folder, dtype="float16")
-        self._model.to(device).requires_grad_(False)  # type: ignore[arg-type]
+        self._model.to(device).requires_grad_(False)
         self.context: int = min(self._model.config.max_position_embeddings, MAX_CONTEXT)
         self.endings: set[int] = set(np.ravel(self._model.config.eos_token_id).tolist())
         self.erase()

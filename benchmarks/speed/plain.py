@@ -63,5 +63,5 @@ class PlainPipeline:
             messages, add_generation_prompt=True, return_tensors="pt"
         )
         lengths = dict.fromkeys(["min_new_tokens", "max_new_tokens"], max(1, tokens))
-        written = self._model.generate(**prompt, **lengths, do_sample=False)  # type: ignore[misc, arg-type]
+        written = self._model.generate(**prompt, **lengths, do_sample=False)  # type: ignore[arg-type]
         return str(self._tokens.decode(written[0, -tokens:]))

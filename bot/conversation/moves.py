@@ -17,7 +17,7 @@ def allowed(case: Case, turn: Turn) -> list[Move]:
     if turn.remark is Remark.MODEL_REFUSED:
         return onward if turn.status is Status.ANSWERING else []
     if turn.paused:
-        return [Move.RESUME]
+        return [] if case.guarded and turn.purpose is Purpose.THEIR_SIDE else [Move.RESUME]
     match turn.status:
         case Status.CHOOSING if turn.purpose is Purpose.DRAFT:
             return [Move.PICK, Move.CANCEL]

@@ -24,7 +24,8 @@ def onward(case: Case, turn: Turn) -> list[Move]:
         return []
     if turn.status is not Status.ANSWERED:
         return [Move.AGAIN] if not later and turn.purpose is None else []
-    return [move for move in ONWARD if not (move is Move.THEIR_SIDE and case.guarded)]
+    unread = any(t.status is Status.TRIAGING for t in later)  # it may be a disclosure
+    return [move for move in ONWARD if not (move is Move.THEIR_SIDE and (case.guarded or unread))]
 
 
 def go_on(case: Case, turn: Turn, event: Moved, world: Circumstances) -> Step:

@@ -67,11 +67,7 @@ def turn_screen(voice: Voice, case: Case, turn: Turn, place_in_line: int = 0) ->
         parts.append(voice.text(_PROGRESS[turn.status], Style.NOTE))
     else:
         parts += _standing(voice, case, turn)
-    if (
-        Matter.WORRY in (case.matter, turn.matter)
-        and not turn.remark
-        and turn.status in _DELIBERATING
-    ):
+    if _worrying(case, turn) and not turn.remark and turn.status in _DELIBERATING:
         parts.append(voice.urgent())
     title = Notice.OUTCOME if outcomes(case, turn) else Notice.MESSAGE
     caution = voice.say(Notice.CAUTION) if turn.paragraphs else None
@@ -132,6 +128,12 @@ def principle_form(voice: Voice, target: Target) -> Screen:
 
 def delete_button(voice: Voice, case: Case) -> Button:
     return voice.button(Control.DELETE, Target(case.id), Notice.CONFIRM_DELETE)
+
+
+def _worrying(case: Case, turn: Turn) -> bool:
+    """In a channel, nothing may hint at an earlier crisis."""
+    after_crisis = any(earlier.remark is Remark.CRISIS for earlier in case.turns[: turn.number])
+    return Matter.WORRY in (case.matter, turn.matter) or (after_crisis and not case.place.shared)
 
 
 def _buttons(voice: Voice, case: Case, turn: Turn) -> tuple[Button, ...]:

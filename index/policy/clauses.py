@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import pairwise
 
-from index.policy.blocks import GAP, MINOR, NUMBERING, Block, Kind
+from index.policy.blocks import GAP, MINOR, NUMBERING, Block, Kind, could_head
 from moral.sentences import passages, sentences
 
 CLAUSE_WORDS = 120
@@ -88,10 +88,15 @@ def _with_headings(blocks: Iterable[Block]) -> Iterator[Block]:
             Kind.ITEM,
         )
         listed = before.text.endswith(":") or before.kind is block.kind is Kind.ITEM
-        over_prose = after.kind is Kind.PARAGRAPH and not _TITLE.fullmatch(after.text)
-        yield (
-            Block(Kind.HEADING, block.text, MINOR) if bare and over_prose and not listed else block
+        over_prose = after.kind is Kind.PARAGRAPH and (
+            after.text.endswith(":") or not could_head(after.text)
         )
+        if bare and over_prose and not listed:
+            yield Block(Kind.HEADING, block.text, MINOR)
+        elif block.kind is after.kind is Kind.HEADING and block.level == MINOR:
+            yield Block(Kind.PARAGRAPH, block.text, page=block.page)  # it heads nothing
+        else:
+            yield block
 
 
 def _pieces(text: str) -> list[str]:

@@ -10,6 +10,7 @@ from index.policy.blocks import BULLET, MINOR, NUMBERING, Block, Kind, could_hea
 
 _RULED = re.compile(r"[-=_*~]{3,}")
 _CONTENTS = re.compile(r".*(?:\. ?){5,}\d+")
+BARE_HEADING = 5  # words. A longer line may be a rule that lacks its full stop
 WRAPPED = range(55, 121)  # the longest line, in a text file whose paragraphs are wrapped
 
 
@@ -88,17 +89,31 @@ def _unwrapped(start: str, rest: str, words: Counter[str]) -> str:
     return start + rest if kept else start[:-1] + rest
 
 
+def _heads(after: Line | Block | None) -> bool:
+    """Whether the line before `after` can be a heading. In a run of bare lines, each is a rule."""
+    if not isinstance(after, Line):
+        return after is not None
+    return bool(
+        after.rank
+        or not could_head(after.text)
+        or BULLET.match(after.text)
+        or NUMBERING.match(after.text)
+        or after.text.endswith(":")
+    )
+
+
 def _block(line: Line, after: Line | Block | None, margin: int) -> Block:
     text, bullet, number = line.text, BULLET.match(line.text), NUMBERING.match(line.text)
     if line.rank and (line.rank < MINOR or could_head(text)):
         return Block(Kind.HEADING, text, line.rank, line.page)
-    if after and could_head(text) and not text.endswith(":") and line.indent <= margin:
+    if _heads(after) and could_head(text) and not text.endswith(":") and line.indent <= margin:
         following = after.text if isinstance(after, Line) else ""
         next_number = NUMBERING.match(following)
         in_a_list = number and next_number and next_number[1].count(".") <= number[1].count(".")
         if number and not in_a_list:
             return Block(Kind.HEADING, text, 3 + number[1].count("."), line.page)
-        if not bullet and not number and text[0].isupper():
+        short = len(text.split()) <= BARE_HEADING or text.isupper() or text.istitle()
+        if short and not bullet and not number and text[0].isupper():
             return Block(Kind.HEADING, text, 2 if text.isupper() else MINOR, line.page)
     if bullet or line.indent > margin:
         words = text[bullet.end() :] if bullet else text

@@ -62,6 +62,14 @@ def test_a_follow_up_is_triaged(bot, slack, text, notice):
     assert "Help me say it" in slack.current(answer).buttons
 
 
+def test_a_reply_after_a_crisis_still_says_where_help_is(bot, slack):
+    answer = bot.answer()
+    for text in ("CRISIS", SIGNED):
+        slack.reply("alice", answer, text)
+        bot.idle()
+    assert all(words in latest(bot).shown for words in (SIGNED, "findahelpline"))
+
+
 def test_a_reply_to_a_refusal_is_a_new_question(bot, slack):
     slack.dm("alice", "OTHER")
     slack.reply("alice", latest(bot), QUANDARY)

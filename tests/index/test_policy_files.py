@@ -106,6 +106,13 @@ def test_a_word_document_with_typed_bullets_and_no_styles(tmp_path):
     assert clauses(tmp_path / "code.docx") == CLAUSES[:4]
 
 
+@pytest.mark.parametrize(("name", "form"), [("a.txt", "{}\n"), ("a.md", "**{}**\n\n")])
+def test_short_rules_with_no_full_stops_are_not_taken_for_headings(tmp_path, name, form):
+    rules = ["Never accept any cash", "Lock your desk before you go home", "Badges stay on site"]
+    found = clauses(tmp_path / name, "".join(map(form.format, rules)))
+    assert [text for _, text in found] == rules
+
+
 def test_a_nested_item_keeps_its_parent(tmp_path):
     found = clauses(
         tmp_path / "a.md", "# Data\n\n- Never share:\n  - Passwords\n- Lock your screen\n"
