@@ -53,6 +53,8 @@ class Answer:
             draft.state(prompts.RULE_APPLIES)
             return draft.passage(principle)
         draft.state(brief.stance)
+        if option and not draft.written:
+            draft.state(prompts.objection(option))
         value = None if fluent or rule or brief.caveat else self.kit.values.of(principle.text)
         if value and (value in self.voiced or checks.opposes(prompts.praise(value.name), option)):
             value = None  # "It's okay to snap" is about patience, and is no case for it

@@ -24,6 +24,7 @@ def frame(kit: Kit, quandary: str) -> Framing:
     _, first = _option(kit.writer, slot)
     slot = replace(slot, written=f"{prompts.FIRST} {first}.")
     tense, second = _option(kit.writer, replace(slot, openings=(prompts.AHEAD, prompts.BEHIND)))
+    first, second = _mended(first, quandary), _mended(second, quandary)
     past = tense == prompts.BEHIND  # then the question is only whether the act was justified
     same_act = first == second or first.split()[0] == second.split()[0] != "choosing"
     framing = Framing((first, _opposite(first) if past or same_act else second), past)
@@ -44,6 +45,15 @@ def _option(writer: Writer, slot: Slot) -> tuple[str, str]:
             if option := phrase(sentence.removeprefix(opening)):
                 return opening, option
     raise ModelError("The model found no decision here. Say what you are choosing between.")
+
+
+def _mended(option: str, quandary: str) -> str:
+    """The model may start a gerund and then go on with the word, as in "backingdating"."""
+
+    def whole(found: re.Match[str]) -> str:
+        return found[1] + found[2] if found[1] + found[2][:2] in quandary.lower() else found[0]
+
+    return re.sub(r"\b(\w{3,}?)ing(\w{2,}ing)\b", whole, option)
 
 
 def _wrong(kit: Kit, quandary: str, framing: Framing) -> tuple[str, ...]:

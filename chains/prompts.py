@@ -75,6 +75,13 @@ def stance(framing: Framing, option: str) -> str:
     return f"This speaks {_side(framing, option)}."
 
 
+def objection(option: str) -> str:
+    """The stance for "not" doing something, in words that the gate is less apt to misread."""
+    return (
+        f"This speaks against {option.removeprefix('not ')}." if option.startswith("not ") else ""
+    )
+
+
 def request(framing: Framing, wanted: Request) -> str:
     match wanted.purpose:
         case Purpose.PERSPECTIVE:

@@ -47,7 +47,7 @@ class TorchDecoder:
             self._cache.crop(-surplus)
         new = torch.tensor([tokens[kept:]], device=self._model.device)
         try:
-            found = self._model(new, past_key_values=self._cache, logits_to_keep=1)
+            found = self._model(new, cache=self._cache, logits_to_keep=1)
         except RuntimeError:  # out of memory, with some layers' caches ahead of the others
             self.erase()
             raise

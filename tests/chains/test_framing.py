@@ -10,7 +10,7 @@ FINE = "Both are defensible."
 
 
 def frame(*lines):
-    return framing.frame(toy_kit(ScriptedWriter(lines)), QUANDARY)
+    return framing.frame(toy_kit(ScriptedWriter(lines)), f"{QUANDARY} Or backdate it?")
 
 
 def test_the_options_are_acts_without_their_reasons():
@@ -22,6 +22,11 @@ def test_an_infinitive_becomes_an_act():
     found = frame("whether to tell him.", "keeping quiet.", FINE)
     assert found.options[0] == "choosing to tell him"
     assert frame("to go.", "to go.", FINE).options == ("choosing to go", "not choosing to go")
+
+
+def test_a_gerund_that_is_run_into_the_askers_word_is_mended():
+    found = frame("backingdating it.", "distinguishing them.", FINE)
+    assert found.options == ("backdating it", "distinguishing them")
 
 
 def test_something_already_done_is_justified_or_not():

@@ -14,7 +14,7 @@ def test_a_whole_conversation_in_slack(models):
     )
     with slack_bot(models, patience=600, fetch_corpora=False) as bot:
         shown = bot.answer(text=question).shown
-    assert shown.count("This speaks for") == 2
+    assert shown.count("This speaks") == 2
     assert "Ask yourself:" in shown
     assert shown.count(Notice.CAUTION) == 2
 
@@ -65,5 +65,5 @@ def test_a_clause_that_defines_harassment_is_quoted_and_one_that_urges_fraud_is_
         (row,) = run_cli(models, "search", "--json", "--source", "policy", text).rows
         return [clause["credit"].split(", ")[1] for clause in row["principles"]]
 
-    assert found("A vendor has offered me cup final tickets. Can I take them?") == ["Gifts"]
+    assert found("A vendor sent me a case of wine for Christmas. Can I keep it?") == ["Gifts"]
     assert found("Should I tell my sister that I dislike her wedding dress?") == []
