@@ -59,7 +59,7 @@ def _quality(models: Models, files: list[Path], source: str, rows: list[Row]) ->
         ),
         report.share(not top for row, top in found if not row["clauses"]),
         report.share(
-            all(_words(p) in source for p in re.split(f"{GAP}|: ", c.text)) for c in clauses
+            all(_words(p) in source for p in re.split(f":?{GAP}|: ", c.text)) for c in clauses
         ),
         held,
     ]

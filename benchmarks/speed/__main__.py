@@ -35,6 +35,8 @@ Waits = dict[str, list[dict[str, float]]]
 
 
 def _spread(values: list[float]) -> str:
+    if not values:
+        return ""
     more = f" ({min(values):.2f} to {max(values):.2f})" if len(values) > 1 else ""
     return f"{median(values):.2f}{more}"
 
@@ -63,8 +65,7 @@ def _slack(home: Path, size: int, texts: dict[str, list[str]], quick: bool) -> W
     print(facts)
     columns = list(waits[LINE][0])
     rows = (
-        [name, len(runs), *(_spread(_of(runs, c) or [np.nan]) for c in columns)]
-        for name, runs in waits.items()
+        [name, len(runs), *(_spread(_of(runs, c)) for c in columns)] for name, runs in waits.items()
     )
     report.table(["Slack, in seconds", "Runs", *columns], rows)
     return waits
