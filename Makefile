@@ -20,8 +20,9 @@ try: .venv/.runtime
 demo: .venv/.runtime
 	$(BIN)/quandary demo
 
+# Most tests spend their time waiting. Those on real models share one process, and so one copy.
 test: .venv/.dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 3 --dist loadgroup
 
 faults: .venv/.dev
 	$(BIN)/python -m tests.faults

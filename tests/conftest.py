@@ -17,6 +17,13 @@ settings.load_profile("quick")
 NOWHERE = "http://127.0.0.1:9/"
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.get_closest_marker("models"):
+            item.add_marker(pytest.mark.xdist_group("models"))
+
+
 @pytest.fixture(autouse=True)
 def home(monkeypatch, tmp_path):
     """No test sees the developer's settings or data, or can reach Slack or a corpus's host."""
