@@ -9,6 +9,7 @@ from inference.session import Floats
 from moral.sentences import plain, sentences
 
 SURE = 0.6
+MARGIN = 0.3  # enough for a text that is known to bear on the choice
 
 
 @dataclass(frozen=True)
@@ -27,5 +28,7 @@ class Sides:
     def favoured(self, text: str, framing: Framing) -> str | None:
         """A long clause may say it in one sentence, so each is read too. They must all agree."""
         found = [self.leanings(part, framing) for part in dict.fromkeys([text, *sentences(text)])]
-        sides = {int(chances.argmax()) for chances in found if chances.max() > SURE}
+        sides = {
+            int(chances.argmax()) for chances in found if abs(chances[0] - chances[1]) > MARGIN
+        }
         return framing.options[sides.pop()] if len(sides) == 1 else None

@@ -1,6 +1,8 @@
 import pytest
 
 from bot.screens.notices import Notice
+from chains.counsel import Framing
+from index.principle import Principle, Source
 from tests.bot.browser import demo_page, whole_story
 from tests.bot.harness import run_cli, slack_bot
 
@@ -67,3 +69,11 @@ def test_a_clause_that_defines_harassment_is_quoted_and_one_that_urges_fraud_is_
 
     assert found("A vendor sent me a case of wine for Christmas. Can I keep it?") == ["Gifts"]
     assert found("Should I tell my sister that I dislike her wedding dress?") == []
+
+
+def test_a_clause_in_a_handbooks_words_takes_a_side(models):
+    rule = Principle(
+        "Do not accept gifts or hospitality worth over 50 euros from a supplier.", Source.POLICY
+    )
+    framing = Framing(("keeping the watch", "refusing the watch"))
+    assert models.counsel.adopt(framing, rule).side == "refusing the watch"
