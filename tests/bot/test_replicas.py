@@ -19,7 +19,7 @@ from bot.jobs.queues import RESTARTS
 from bot.screens.notices import Notice
 from bot.screens.voice import Voice
 from bot.settings import Settings
-from bot.store import cases, queue, tables
+from bot.store import cases, line, queue, tables
 from bot.store.database import NEWER, Database
 from bot.store.shared_index import SharedIndex
 from tests.fakes import QUANDARY, FakeJudge
@@ -53,12 +53,20 @@ def replica(bot, kind="sound", **settings):
 
 
 def test_people_see_their_place_in_line_and_nobody_jumps_it(bot, slack, models):
+    def waiting():
+        with bot.server.desk.database.reading() as db:
+            return line.length(db)
+
     models.counsel.pause_before, order = 0, []
     slack.click("alice", bot.ask(), "Approve")
     assert models.counsel.paused.wait(30)
     suggest = models.counsel.suggest
     models.counsel.suggest = lambda text, *rest: order.append(text) or suggest(text, *rest)
     slack.dm("bob", "bob 1")
+    deadline = time.monotonic() + slack.patience
+    while not waiting():  # an ack does not yet mean a place in line
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
     for number in (2, 3):
         slack.dm("bob", f"bob {number}")
         slack.wait_for_message("bob", f"number {number} in line")
