@@ -45,7 +45,7 @@ class Policies:
 
     def documents(self) -> list[Document]:
         with self._database.reading() as db:
-            return policies.load(db)[0]
+            return policies.documents(db)
 
     def vet(self, name: str, collection: str, url: str, clauses: Sequence[Clause]) -> Vetted:
         judge = self._models.clause_judge
@@ -60,7 +60,7 @@ class Policies:
         """One file, or one folder, in one transaction. Returns the documents that it replaced."""
         collection, names = vetted[0].document.collection, {one.document.name for one in vetted}
         with self._database.writing("policies") as db:
-            kept = policies.load(db)[0]
+            kept = policies.documents(db)
             if collection:
                 old = [
                     d
@@ -86,7 +86,7 @@ class Policies:
     def remove(self, name: str) -> list[Document]:
         """A document, or all that came in a folder."""
         with self._database.writing("policies") as db:
-            kept = policies.load(db)[0]
+            kept = policies.documents(db)
             named = [d for d in kept if name in (d.name, d.title)]
             if len(named) > 1:
                 raise QuandaryError(f"Name one of: {', '.join(d.title for d in named)}")

@@ -30,9 +30,9 @@ class Weigher:
 
 def gist(quandary: str, claim: str) -> str:
     """A short quandary whole, or the passages of a letter that share most words with the claim."""
-    pieces, words = passages(plain(quandary), PASSAGE_WORDS), _stems(claim)
     if len(quandary.split()) <= PASSAGES * PASSAGE_WORDS:
         return plain(quandary)
+    pieces, words = passages(plain(quandary), PASSAGE_WORDS), _stems(claim)
     best = sorted(range(len(pieces)), key=lambda at: len(words & _stems(pieces[at])))[-PASSAGES:]
     return " ".join(pieces[at] for at in sorted(best))
 

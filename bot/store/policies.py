@@ -17,6 +17,10 @@ def stamp(db: sa.Connection) -> list[tuple[object, ...]]:
     return [tuple(row) for row in db.execute(sa.select(*_ORDER, policies.c.at).order_by(*_ORDER))]
 
 
+def documents(db: sa.Connection) -> list[Document]:
+    return list(map(_JSON.validate_json, db.scalars(sa.select(policies.c.body).order_by(*_ORDER))))
+
+
 def load(db: sa.Connection) -> tuple[list[Document], bytes]:
     rows = db.execute(sa.select(policies).order_by(*_ORDER)).all()
     return [_JSON.validate_json(row.body) for row in rows], b"".join(row.vectors for row in rows)
