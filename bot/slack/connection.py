@@ -61,7 +61,7 @@ async def _open(app: App, rush: Rush, app_token: str) -> _Socket:
     async def handle(client: AsyncBaseSocketModeClient, request: SocketModeRequest) -> None:
         with metrics.ACKS.time():
             started, is_event = time.time(), request.type == "events_api"
-            if is_event and (lane.locked() or rush.on or rush.ignores(request.payload)):
+            if is_event and (lane.locked() or rush.behind or rush.ignores(request.payload)):
                 await rush.keep(request.payload)
                 await client.send_socket_mode_response(SocketModeResponse(request.envelope_id))
                 return

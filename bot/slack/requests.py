@@ -61,13 +61,8 @@ def http_app(app: App) -> web.Application:
             try:
                 asked = BoltRequest(body=await request.text(), headers=dict(request.headers))
                 reply = await asyncio.to_thread(app.dispatch, asked)
-            except (
-                ValueError,
-                TypeError,
-                LookupError,
-                AttributeError,
-            ):  # before any signature check
-                raise web.HTTPBadRequest from None
+            except (ValueError, TypeError, LookupError, AttributeError):
+                raise web.HTTPBadRequest from None  # Bolt parses before it checks the signature
         headers = reply.first_headers_without_set_cookie()
         return web.Response(status=reply.status, body=reply.body, headers=headers)
 

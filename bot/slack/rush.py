@@ -27,12 +27,24 @@ class Rush:
     _waiting: list[Json] = field(default_factory=list)
     _batch: "asyncio.Task[None] | None" = None
     _turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+    _unread: set[str] = field(default_factory=set)  # the keys of stored batches
     _began: float = 0
     _until: float = 0
 
     @property
     def on(self) -> bool:
         return time.monotonic() < self._until
+
+    @property
+    def behind(self) -> bool:
+        """Whether an event that went straight to its case might overtake an earlier one."""
+        return self.on or bool(self._batch or self._turn.locked() or self._unread)
+
+    def catch_up(self) -> None:
+        """Notes the batches that another replica has read."""
+        if keys := set(self._unread):
+            with self.listener.desk.database.reading() as db:
+                self._unread.difference_update(keys - inbox.keys(db))
 
     def give_way(self) -> None:
         """Jobs compete with acks for the database and the interpreter."""
@@ -64,6 +76,7 @@ class Rush:
                 log.exception("An event from Slack failed.")
         with database.writing(job.user) as db:
             inbox.remove(db, job.user)
+        self._unread.discard(job.user)
 
     async def _commit(self) -> None:
         async with self._turn:  # the next batch gathers meanwhile
@@ -77,12 +90,11 @@ class Rush:
             await asyncio.to_thread(self._store, events)
 
     def _store(self, events: list[Json]) -> None:
-        """The job is left for the next poll, so that it does not slow the rest of the rush."""
-        desk, workspace, key = (
-            self.listener.desk,
-            self.listener.install.workspace,
-            secrets.token_hex(8),
-        )
+        desk, key = self.listener.desk, secrets.token_hex(8)
+        job = Job(Task.ADMIT, self.listener.install.workspace, key)
         with desk.database.writing(key) as db:
-            inbox.add(db, workspace, key, events)
-            desk.dispatcher.enqueue(db, [Job(Task.ADMIT, workspace, key)])
+            inbox.add(db, job.workspace, key, events)
+            desk.dispatcher.enqueue(db, [job])
+        self._unread.add(key)
+        if not self.on:  # otherwise it is left for the next poll, so as not to slow the rush
+            desk.dispatcher.start([job])

@@ -103,6 +103,7 @@ def running(
             stack.enter_context(loop.serving(health, settings.listen, port, "QUANDARY_HEALTH_PORT"))
         stack.enter_context(every(PULSE_SECONDS, server.pulse))  # it beats on while jobs finish
         rush = Rush(Listener(server.desk, voice, sender, install))
+        stack.enter_context(every(PULSE_SECONDS, rush.catch_up))
         if settings.role != "receiver":
             stack.enter_context(_working(server, queues, models, rush))
         if settings.role != "worker":

@@ -20,5 +20,9 @@ def load(db: sa.Connection, key: str) -> list[dict[str, Any]]:
     return list(json.loads(db.scalar(sa.select(inbox.c.body).filter_by(id=key)) or "[]"))
 
 
+def keys(db: sa.Connection) -> set[str]:
+    return set(db.scalars(sa.select(inbox.c.id)))
+
+
 def remove(db: sa.Connection, key: str) -> None:
     db.execute(sa.delete(inbox).filter_by(id=key))

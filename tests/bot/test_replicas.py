@@ -19,6 +19,7 @@ from bot.jobs.queues import RESTARTS
 from bot.screens.notices import Notice
 from bot.screens.voice import Voice
 from bot.settings import Settings
+from bot.slack import rush
 from bot.store import cases, line, queue, tables
 from bot.store.database import NEWER, Database
 from bot.store.shared_index import SharedIndex
@@ -93,6 +94,18 @@ def test_a_rush_is_stored_before_it_is_acked_and_everyone_gets_one_card(bot, sla
     bot.start(role="both")
     assert [bot.shown(person).count(Notice.CARD) for person in crowd] == [1] * len(crowd)
     assert not batches()
+
+
+def test_a_message_does_not_overtake_one_that_came_in_a_rush(bot, slack):
+    bot.start(role="receiver")
+    with ThreadPoolExecutor(12) as pool:
+        list(pool.map(lambda number: slack.dm(f"p{number}x", QUANDARY), range(12)))
+    time.sleep(2 * rush.LULL)
+    slack.dm("alice", "The last question")
+    with bot.server.desk.database.reading() as db:
+        assert any("The last question" in row.body for row in db.execute(tables.inbox.select()))
+    bot.start(role="both")
+    slack.wait_for_message("alice", Notice.CARD)
 
 
 def test_a_receiver_and_a_worker_share_a_conversation(bot, slack):
