@@ -115,9 +115,7 @@ class Offer:
 class Paragraph:
     offer: Offer | None  # None for what the choice turns on, and for a follow-up's reply
     text: Cleared
-    spoken: str = field(
-        default="", repr=False
-    )  # as the model saw it, so that its cache serves again
+    spoken: str = field(default="", repr=False)  # as the model saw it, for its cache's sake
 
 
 @dataclass(frozen=True)

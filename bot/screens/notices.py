@@ -245,11 +245,7 @@ class Label(StrEnum):
 
 
 def catalogue(settings: Settings) -> set[str]:
-    named = (
-        Source.THEORY,
-        Source.LIST,
-        Source.POLICY,
-    )  # their credits hold a name, so they go to the judge
+    named = (Source.THEORY, Source.LIST, Source.POLICY)  # a credit with a name goes to the judge
     sources = (Principle("", source).credit for source in Source if source not in named)
     lines = (settings.crisis_lines, settings.support_lines, settings.urgent_line)
     contact = filter(None, [settings.ethics_contact])

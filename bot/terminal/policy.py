@@ -78,10 +78,8 @@ def _files(folder: Path) -> Iterator[tuple[str, Path]]:
     seen: dict[str, Path] = {}
     for file in sorted(filter(Path.is_file, folder.rglob("*"))):
         relative = file.relative_to(folder)
-        if any(
-            part.startswith((".", "~$")) for part in relative.parts
-        ):  # hidden, or Office's locks
-            continue
+        if any(part.startswith((".", "~$")) for part in relative.parts):
+            continue  # hidden, or Office's locks
         if file.suffix.lower() not in SUFFIXES:
             note(f"Skipped {relative}, which is of a kind that cannot be read.")
             continue

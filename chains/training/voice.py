@@ -140,9 +140,8 @@ def main() -> None:
         fit([Worked(**row) for row in worked + dilemma_rows()], resume=False)
     rows = with_quandaries(folder_rows("framed") + folder_rows("threads"), given.data)
     rows += chance.sample(folder_rows("weighed"), 240)
-    rows += chance.sample(
-        [row for row in worked if len(row["quandary"]) < 500], 70
-    )  # not forgotten
+    short = [row for row in worked if len(row["quandary"]) < 500]
+    rows += chance.sample(short, 70)  # so that the first round is not forgotten
     fit([Worked(**row) for row in rows], resume=True)
 
 

@@ -32,15 +32,9 @@ def swapped(text: str) -> str:
         either = {"her": "his" if owns else "him", "his": "her" if owns else "hers"}
         if word in _pairs():
             return _pairs()[word]
-        new = either.get(word.lower()) or _pairs().get(word.lower(), word)
-        return (
-            word
-            if new == word
-            else new.upper()
-            if word.isupper()
-            else new.title()
-            if word.istitle()
-            else new
-        )
+        new = either.get(word.lower()) or _pairs().get(word.lower())
+        if new is None:
+            return word
+        return new.upper() if word.isupper() else new.title() if word.istitle() else new
 
     return re.sub(r"(\w+)(?=(?: (\w+))?)", other, text)
