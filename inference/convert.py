@@ -24,6 +24,9 @@ from transformers.utils.logging import disable_progress_bar
 from inference.adapter import Adapted
 from inference.export import export
 
+# Large blocks are quick, and cost little once an adapter's scales have balanced the weights.
+_BALANCED = ("block_size=128", "matmul_mixed_precision=last_matmul:int8", "shared_embeddings=false")
+
 
 class _Embed(torch.nn.Module):
     def __init__(self, model: torch.nn.Module) -> None:
@@ -74,7 +77,7 @@ def _scorer(model: str, folder: Path) -> None:
 
 
 def _merged(model: Path, adapter: str, folder: Path) -> Path:
-    """A copy of the model with a low-rank change added to its weights."""
+    """A copy of the model with a low-rank change added to its weights, which are then scaled."""
     shutil.copytree(model, folder, ignore=shutil.ignore_patterns("*.safetensors", "onnx"))
     factors = load_file(adapter) if adapter else {}
     for file in model.glob("*.safetensors"):
@@ -83,6 +86,8 @@ def _merged(model: Path, adapter: str, folder: Path) -> Path:
         for name, weight in weights.items():
             if f"{name}:up" in factors:
                 weight.add_(factors[f"{name}:up"].float() @ factors[f"{name}:down"].float())
+            weight.mul_(factors.get(f"{name}:columns", 1))
+            weight.t().mul_(factors.get(f"{name}:rows", 1))
         save_file(weights, folder / file.name)
     config = json.loads((folder / "config.json").read_bytes())
     (folder / "config.json").write_text(json.dumps(config | {"torch_dtype": "float16"}))
@@ -109,7 +114,7 @@ def _decoder(model: str, folder: Path, adapter: str) -> None:
         model = str(_merged(Path(model), adapter, folder.parent / "merged"))
     sys.argv = ["builder", "-i", model, "-o", str(folder), "-p", "int4", "-e", "cpu"]
     sys.argv += ["-c", str(folder.parent / "cache"), "--extra_options", "hf_token=false"]
-    sys.argv += ["prune_lm_head=true"]
+    sys.argv += ["prune_lm_head=true", *(_BALANCED if adapter else ())]
     with contextlib.redirect_stderr(io.StringIO()):  # it names every tensor
         runpy.run_module("onnxruntime_genai.models.builder", run_name="__main__")
 

@@ -19,6 +19,7 @@ from safetensors.torch import load_file, save_file
 from tqdm import tqdm
 from transformers import AutoModelForCausalLM, AutoTokenizer, get_scheduler
 
+from chains.training.balance import balance
 from chains.training.frozen import speed_up
 from chains.training.rows import dilemma_rows, folder_rows, with_quandaries, worked_rows
 from chains.weights import VOICE, VOICE_BASE
@@ -143,6 +144,7 @@ def main() -> None:
     short = [row for row in worked if len(row["quandary"]) < 500]
     rows += chance.sample(short, 70)  # so that the first round is not forgotten
     fit([Worked(**row) for row in rows], resume=True)
+    balance()
 
 
 if __name__ == "__main__":
