@@ -1,13 +1,17 @@
 """The language model on a GPU, in half precision through transformers."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from inference.decoder import MAX_CONTEXT, shared_length
 from inference.session import Floats
+
+if TYPE_CHECKING:
+    from torch import Tensor
 
 BYTES_NEEDED = 6 * 2**30
 
@@ -25,18 +29,21 @@ class TorchDecoder:
     """What `Decoder` does. Not safe to share between threads."""
 
     def __init__(self, folder: Path, device: str = "cuda") -> None:
-        from transformers import AutoModelForCausalLM
+        import torch
+        from transformers import AutoModelForCausalLM, StaticCache
 
+        # cuDNN would plan its attention afresh for each length of text.
+        torch.backends.cuda.enable_cudnn_sdp(False)
         self._model = AutoModelForCausalLM.from_pretrained(folder, dtype="float16")
         self._model.to(device).requires_grad_(False)
         self.context: int = min(self._model.config.max_position_embeddings, MAX_CONTEXT)
         self.endings: set[int] = set(np.ravel(self._model.config.eos_token_id).tolist())
+        self._cache = StaticCache(self._model.config, self.context)
+        self._step = self._recorded() if device == "cuda" else self._feed
         self.erase()
 
     def erase(self) -> None:
-        from transformers import DynamicCache
-
-        self._cache = DynamicCache()
+        self._cache.reset()  # type: ignore[no-untyped-call]
         self._tokens: list[int] = []
 
     def logits(self, tokens: Sequence[int]) -> Floats:
@@ -47,13 +54,33 @@ class TorchDecoder:
             self._cache.crop(-surplus)
         new = torch.tensor([tokens[kept:]], device=self._model.device)
         try:
-            found = self._model(new, cache=self._cache, logits_to_keep=1)
+            found = self._step(new) if new.numel() == 1 else self._feed(new)
         except RuntimeError:  # out of memory, with some layers' caches ahead of the others
             self.erase()
             raise
         self._tokens = list(tokens)
-        scores: Floats = found.logits[0, -1].float().cpu().numpy()
+        scores: Floats = found.float().cpu().numpy()
         return scores
 
     def recall(self, tokens: list[int]) -> None:
         """A GPU reads a fixed prompt faster than a disk could give its cache back."""
+
+    def _feed(self, tokens: "Tensor") -> "Tensor":
+        scores: Tensor = self._model(tokens, cache=self._cache, logits_to_keep=1).logits[0, -1]
+        return scores
+
+    def _recorded(self) -> Callable[["Tensor"], "Tensor"]:
+        """One token's step as a CUDA graph, since launching its kernels takes most of its time."""
+        import torch
+
+        token = torch.zeros((1, 1), dtype=torch.long, device="cuda")
+        self._feed(token)  # which allocates the cache
+        with torch.cuda.graph(graph := torch.cuda.CUDAGraph()):
+            scores = self._feed(token)
+
+        def step(new: "Tensor") -> "Tensor":
+            token.copy_(new)
+            graph.replay()
+            return scores
+
+        return step
