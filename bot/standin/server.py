@@ -24,7 +24,7 @@ from bot.standin.workspace import Workspace
 
 T = TypeVar("T")
 
-_JSON_ARGUMENTS = ("blocks", "view", "files", "mrkdwn", "link_names")
+_JSON_ARGUMENTS = ("blocks", "view", "mrkdwn", "link_names")
 _MAX_REQUEST_BYTES = 64 * 2**20
 
 
@@ -83,7 +83,6 @@ class Server:
         app = web.Application(client_max_size=_MAX_REQUEST_BYTES)
         app.router.add_route("*", "/api/{method}", self._call)
         app.router.add_post("/respond/{key}", self._respond)
-        app.router.add_post("/upload/{file}", self._upload)
         app.router.add_get(self._socket_path, self.courier.serve_socket)
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await runner.setup()
@@ -133,15 +132,6 @@ class Server:
         except RefusedError as refused:
             return web.Response(status=HTTPStatus.NOT_FOUND, text=refused.code)
         return web.Response(text="ok")
-
-    async def _upload(self, request: web.Request) -> web.Response:
-        content = await request.read()
-        try:
-            with self._workspace.changing():
-                self.api.receive_upload(request.match_info["file"], content)
-        except RefusedError as refused:
-            return web.Response(status=HTTPStatus.NOT_FOUND, text=refused.code)
-        return web.Response(text=f"OK - {len(content)}")
 
 
 async def _arguments(request: web.Request) -> Json:

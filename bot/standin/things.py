@@ -56,13 +56,6 @@ class Channel:
 
 
 @dataclass(frozen=True)
-class File:
-    id: str
-    name: str
-    content: bytes | None = None  # None until it has been uploaded
-
-
-@dataclass(frozen=True)
 class Message:
     channel: str
     ts: str
@@ -71,7 +64,6 @@ class Message:
     blocks: list[Json] = field(default_factory=list)
     thread_ts: str | None = None
     only_for: str | None = None  # the one reader of an ephemeral message
-    files: tuple[File, ...] = ()
 
     @property
     def id(self) -> str:

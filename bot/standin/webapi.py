@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.standin import payloads
 from bot.standin.errors import Json, RefusedError
-from bot.standin.things import BOT, BOT_USER, TEAM, Channel, File, Message, View
+from bot.standin.things import BOT, BOT_USER, TEAM, Channel, Message, View
 from bot.standin.workspace import Ticket, Workspace
 
 POST_LIMIT = 40_000
@@ -32,13 +32,7 @@ class WebApi:
             "chat.delete": (self._delete, "chat:write"),
             "conversations.open": (self._open_conversation, "im:write"),
             "conversations.info": (self._conversation_info, None),
-            "conversations.members": (self._members, None),
-            "files.getUploadURLExternal": (self._begin_upload, "files:write"),
-            "files.completeUploadExternal": (self._complete_upload, "files:write"),
-            "files.delete": (self._delete_file, "files:write"),
-            "users.info": (self._user_info, "users:read"),
             "views.open": (self._open_view, None),
-            "views.push": (self._push_view, None),
             "views.update": (self._update_view, None),
             "views.publish": (self._publish_view, None),
         }
@@ -70,12 +64,6 @@ class WebApi:
         """Answer a command or a click, for that person alone unless the app says otherwise."""
         public = arguments.get("response_type") == "in_channel"
         self._say(channel, arguments, only_for=None if public else user)
-
-    def receive_upload(self, file_id: str, content: bytes) -> None:
-        uploads = self._workspace.uploads
-        if file_id not in uploads:
-            raise RefusedError("file_not_found")
-        uploads[file_id] = replace(uploads[file_id], content=content)
 
     def _require(self, scope: str) -> None:
         if scope not in self._workspace.installation.scopes:
@@ -188,57 +176,6 @@ class WebApi:
             }
         }
 
-    def _members(self, arguments: Json) -> Json:
-        members = sorted(self._readable(arguments).members)
-        start = int(arguments.get("cursor") or 0)
-        end = start + int(arguments.get("limit") or 100)
-        cursor = str(end) if end < len(members) else ""
-        return {"members": members[start:end], "response_metadata": {"next_cursor": cursor}}
-
-    def _user_info(self, arguments: Json) -> Json:
-        user = self._workspace.user(_given(arguments, "user"))
-        return {
-            "user": {
-                "id": user.id,
-                "name": user.name,
-                "team_id": user.team,
-                "is_bot": user.is_bot,
-                "is_stranger": user.team != TEAM,
-                "deleted": False,
-                "profile": {"display_name": user.name, "real_name": user.name.title()},
-            }
-        }
-
-    def _begin_upload(self, arguments: Json) -> Json:
-        if not int(_given(arguments, "length")):
-            raise RefusedError("invalid_arguments", "length must be above zero")
-        file = File(self._workspace.new_id("F"), _given(arguments, "filename"))
-        self._workspace.uploads[file.id] = file
-        return {"file_id": file.id, "upload_url": f"{self._url}/upload/{file.id}"}
-
-    def _complete_upload(self, arguments: Json) -> Json:
-        workspace = self._workspace
-        waiting = (workspace.uploads.pop(one["id"], None) for one in arguments.get("files", ()))
-        files = tuple(file for file in waiting if file and file.content is not None)
-        if not files:
-            raise RefusedError("file_not_found")
-        if channel := arguments.get("channel_id"):
-            workspace.visible_channel(channel)  # here a user's id does not stand for their DM
-            text = arguments.get("initial_comment") or files[0].name
-            message = self._say(self._joined(channel).id, arguments | {"text": text})
-            workspace.put(replace(message, files=files))
-        return {"files": [{"id": file.id, "title": file.name} for file in files]}
-
-    def _delete_file(self, arguments: Json) -> Json:
-        file_id = _given(arguments, "file")
-        for messages in self._workspace.messages.values():
-            for message in messages.values():
-                kept = tuple(file for file in message.files if file.id != file_id)
-                if kept != message.files:
-                    self._workspace.put(replace(message, files=kept))
-                    return {}
-        raise RefusedError("file_not_found")
-
     def _trigger(self, arguments: Json) -> Ticket:
         return self._workspace.redeem(
             _given(arguments, "trigger_id"),
@@ -250,13 +187,6 @@ class WebApi:
     def _open_view(self, arguments: Json) -> Json:
         user = self._trigger(arguments).user
         return _view_receipt(self._workspace.push_modal(user, arguments.get("view", {}), onto=[]))
-
-    def _push_view(self, arguments: Json) -> Json:
-        user = self._trigger(arguments).user
-        if not (stack := self._workspace.modals[user]):
-            raise RefusedError("not_found")
-        view = self._workspace.push_modal(user, arguments.get("view", {}), onto=stack)
-        return _view_receipt(view)
 
     def _update_view(self, arguments: Json) -> Json:
         wanted = arguments.get("view_id") or _given(arguments, "external_id")

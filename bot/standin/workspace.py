@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from bot.standin.blocks import Home, Modal, check_blocks, check_view
 from bot.standin.errors import Json, RefusedError
 from bot.standin.forms import Entries
-from bot.standin.things import BOT_USER, TEAM, Channel, File, Installation, Message, User, View
+from bot.standin.things import BOT_USER, TEAM, Channel, Installation, Message, User, View
 
 TRIGGER_SECONDS = 3
 RESPONSE_URL_SECONDS = 30 * 60
@@ -45,7 +45,6 @@ class Workspace:
         self.modals: defaultdict[str, list[View]] = defaultdict(list)  # a stack for each user
         self.homes: dict[str, View] = {}
         self.entries = Entries()
-        self.uploads: dict[str, File] = {}
         self._tickets: dict[str, Ticket] = {}
         self._serial = itertools.count(1)
         self._microseconds = 0

@@ -9,7 +9,7 @@ from bot.standin.driver import Slack
 
 @pytest.fixture
 def manifest():
-    scopes = ["commands", "chat:write", "im:write", "channels:read", "files:write", "users:read"]
+    scopes = ["commands", "chat:write", "im:write", "channels:read"]
     events = ["message.im", "app_mention", "app_home_opened", "app_uninstalled", "tokens_revoked"]
     return {
         "features": {"slash_commands": [{"command": "/poll"}]},

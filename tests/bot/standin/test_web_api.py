@@ -89,9 +89,6 @@ def test_reading_a_channel_takes_the_scope_for_its_kind(slack, client):
     shared = slack.channel("lunch", ["ada", "zed"])
     info = client.conversations_info(channel=shared)["channel"]
     assert (info["is_private"], info["is_ext_shared"]) == (False, True)
-    pages = client.conversations_members(channel=shared, limit=2)
-    assert [len(page["members"]) for page in pages] == [2, 1]
-    assert client.users_info(user=slack.user("zed"))["user"]["is_stranger"]
     private = slack.channel("board", ["ada"], private=True)
     assert refusal(client.conversations_info, channel=private) == "missing_scope"
 
@@ -101,15 +98,6 @@ def test_each_token_has_its_own_use(slack, client):
     assert refusal(client.auth_test, token=slack.app_token) == "not_allowed_token_type"
     opening = refusal(client.apps_connections_open, app_token=slack.bot_token)
     assert opening == "not_allowed_token_type"
-
-
-def test_a_file_is_uploaded_and_deleted(slack, client):
-    channel = client.conversations_open(users=slack.user("ada"))["channel"]["id"]
-    sent = client.files_upload_v2(channel=channel, filename="menu.txt", content="Soup")
-    [file] = slack.messages("ada")[0].files
-    assert (file.name, file.content) == ("menu.txt", b"Soup")
-    client.files_delete(file=sent["file"]["id"])
-    assert slack.messages("ada")[0].files == ()
 
 
 def test_home_refuses_a_stale_hash_and_a_modal(slack, client):
