@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from chains import prompts
 from chains.checks import Checks
 from chains.counsel import Exchange, Framing, Passage, Purpose
-from chains.draft import DRAFTS, Draft
+from chains.draft import Draft, Need
 from chains.facts import Facts
 from chains.kit import Kit
 from chains.prompts import Brief
@@ -52,57 +52,59 @@ class Answer:
             self.turns.append(("ai", prompts.RULE_APPLIES))
             draft.state(prompts.RULE_APPLIES)
             return draft.passage(principle)
-        draft.state(brief.stance)
-        if option and not draft.written:
-            draft.state(prompts.objection(option))
         value = None if fluent or rule or brief.caveat else self.kit.values.of(principle.text)
         if value and (value in self.voiced or checks.opposes(prompts.praise(value.name), option)):
             value = None  # "It's okay to snap" is about patience, and is no case for it
-        if option and not fluent and (value or rule or self.framing.past):
-            self._one_effect(draft, brief, checks, option, prompts.forbids(principle.text))
+        if value:
+            self.voiced[value] = option
+        why = self._one_of(value.why) if value else ""
+        if option and option == self.framing.doubtful:
+            draft.state(prompts.temptation(option, why), prompts.temptation(), prompts.PROVISO)
+            self.turns.append(("ai", draft.reply))
+            return draft.passage(principle)
+        draft.state(brief.stance, prompts.objection(option or ""))
+        if option and not fluent:
+            terse = bool(value or rule or self.framing.past)
+            self._give_effects(draft, brief, checks, principle.text, option, terse=terse)
         else:
             self._argue(draft, brief, checks, option)
         self.turns.append(("ai", spoken := draft.reply))
-        if value:
-            self.voiced[value] = option
-            draft.state(self._one_of(value.why))
-            if not self.framing.wrong:  # saying when it counts for less would be false balance
-                draft.state(self._one_of(value.limit))
+        draft.state(why)
+        if value and not self.framing.suspect:  # to say when it counts for less is false balance
+            draft.state(self._one_of(value.limit))
         return draft.passage(principle, spoken)
 
-    def _one_effect(
-        self, draft: Draft, brief: Brief, checks: Checks, option: str, forbids: bool
+    def _give_effects(
+        self, draft: Draft, brief: Brief, checks: Checks, premise: str, option: str, *, terse: bool
     ) -> None:
         """Each sentence is a chance to go wrong. What serves a ban is the other option's harm."""
         effects = list(zip((brief.reason, brief.contrast), brief.causes, strict=True))
-        said = len(draft.written)
-        for opening, cause in effects[:: -1 if forbids and not self.framing.past else 1]:
-            if len(draft.written) == said:
-                draft.add((opening,), checks.of(opening, option, cause), drafts=2)
-        if not draft.written:
-            self._argue(draft, brief, checks, option)
+        backwards = terse and prompts.forbids(premise) and not self.framing.past
+        (first, cause), (second, other_cause) = reversed(effects) if backwards else effects
+        stance = len(draft.written)
+        draft.add((first,), checks.of(first, option, cause, premise), need=Need.WANTED)
+        sound = checks.of(second, option, other_cause, premise)
+        if len(draft.written) == stance:
+            draft.add((second,), sound, need=Need.WANTED if terse and stance else Need.ESSENTIAL)
+        elif not terse:
+            draft.add((second,), sound, need=Need.EXTRA)
 
     def _argue(self, draft: Draft, brief: Brief, checks: Checks, option: str | None) -> None:
-        fluent, stance = self.kit.fluent, len(draft.written)
-        reason = checks.of(brief.reason, option, brief.causes[0])
         if brief.reason:
-            length = 3 if fluent and not brief.caveat else 1
-            draft.add((brief.reason,), reason, length, drafts=0 if fluent or not option else DRAFTS)
-        if brief.contrast:  # a paragraph needs one of the two
-            drafts = int(len(draft.written) > stance)
-            draft.add(
-                (brief.contrast,), checks.of(brief.contrast, option, brief.causes[1]), drafts=drafts
-            )
+            length = 3 if self.kit.fluent and not brief.caveat else 1
+            draft.add((brief.reason,), checks.of(brief.reason, option), length)
+        if brief.contrast:
+            draft.add((brief.contrast,), checks.of(brief.contrast, option), need=Need.EXTRA)
         draft.state(brief.caveat)
-        if fluent or not option:
-            draft.add(
-                (brief.next_step,), checks.of(brief.next_step, option), drafts=int(not brief.caveat)
-            )
+        need = Need.ESSENTIAL if brief.caveat else Need.EXTRA
+        draft.add((brief.next_step,), checks.of(brief.next_step, option), need=need)
 
     def _closing(self, checks: Checks) -> Passage:
         draft, crux = self._begin(prompts.CLOSE), prompts.crux(self.framing)
         sides = {option: value.name for value, option in reversed(self.voiced.items()) if option}
-        if self.framing.wrong and not self.kit.fluent:
+        if self.framing.doubtful:
+            draft.state(prompts.first_question(self.framing.doubtful), prompts.first_question())
+        elif self.framing.wrong and not self.kit.fluent:
             draft.state(f"{crux} {prompts.AMENDS if self.framing.past else prompts.COST}")
         elif len(sides) == len(self.framing.options):
             draft.state(f"{crux} {', or '.join(reversed(sides.values()))}.")
@@ -111,6 +113,8 @@ class Answer:
         said = len(draft.written)
         for lead, value in zip(prompts.QUESTION_LEADS, self.voiced, strict=False):
             draft.state(f"{lead} {self._one_of(value.questions)}")
+        if self.framing.doubtful and len(draft.written) == said:
+            draft.state(f"{prompts.ASK_YOURSELF} {prompts.IN_THE_OPEN}")
         if len(draft.written) == said:
             draft.add((prompts.ASK_YOURSELF,), checks.question)
         return draft.passage(None)

@@ -6,18 +6,25 @@ from dataclasses import dataclass, field
 
 from chains.counsel import Framing
 from chains.kit import Kit
+from chains.weighing import stems
 from inference.session import Floats
 from moral.sentences import plain, sentences
 
 REPEAT = 0.85
+NEW_WORDS = 1
 CONTRARY = 0.65
 MARGIN = 0.15
 FOUNDED = 0.3  # log-odds
 # What a model makes up is often a name, a sum or a relative.
 _PARTICULAR = re.compile(
-    r"(?<=[a-z,] )[A-Z][a-z]+|\d+"
+    r"(?<=[a-z,] )[A-Z](?:[a-z]+|[A-Z]{1,2}\b)|\d+"
     r"|\b(?:wife|husband|son|daughter|brother|sister|baby|pregnan)(?=s?\b|t|cy)"
 )
+
+
+def grounded(sentence: str, known: str) -> bool:
+    known = plain(known).casefold()
+    return all(found.casefold() in known for found in _PARTICULAR.findall(plain(sentence)))
 
 
 @dataclass
@@ -28,14 +35,18 @@ class Checks:
     known: str  # all that the asker said or approved
     said: list[Floats] = field(default_factory=list)
 
-    def of(self, opening: str, option: str | None, cause: str = "") -> Callable[[str], bool]:
+    def of(
+        self, opening: str, option: str | None, cause: str = "", premise: str = ""
+    ) -> Callable[[str], bool]:
         """The check for a sentence on the side of `option`, which may give an effect of `cause`.
 
-        It remembers what passed.
+        It must add something to its `premise`. The check remembers what passed.
         """
 
         def sound(sentence: str) -> bool:
             own_words = sentence.removeprefix(opening).strip()
+            if premise and len(stems(own_words) - stems(f"{premise} {cause}")) < NEW_WORDS:
+                return False
             if not self.grounded(sentence) or self._contrary(own_words, option):
                 return False
             effect = f"have {own_words}" if opening.endswith("have") else own_words
@@ -54,8 +65,7 @@ class Checks:
             self.said += list(self.kit.encoder.encode(said))
 
     def grounded(self, sentence: str) -> bool:
-        known = plain(self.known).casefold()
-        return all(found.casefold() in known for found in _PARTICULAR.findall(plain(sentence)))
+        return grounded(sentence, self.known)
 
     def question(self, sentence: str) -> bool:
         return "?" in sentence[-2:] and self.grounded(sentence)
@@ -68,11 +78,11 @@ class Checks:
         return bool(leanings.max() - leanings[self.framing.options.index(option)] > MARGIN)
 
     def _contrary(self, text: str, option: str | None) -> bool:
-        """Whether it argues for the other side or, having no side, for an option that is wrong."""
+        """Whether it argues for the other side or, having no side, for a suspect option."""
         rivals = [
             row
             for row, rival in enumerate(self.framing.options)
-            if rival != option and (option or rival in self.framing.wrong)
+            if rival != option and (option or rival in self.framing.suspect)
         ]
         leanings = self.kit.sides.leanings
         return bool(rivals and leanings(text, self.framing)[rivals].max() > CONTRARY)

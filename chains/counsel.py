@@ -16,6 +16,11 @@ class Framing:
     options: tuple[str, str]  # gerund phrases: "telling your boss", "keeping the confidence"
     past: bool = False  # the first option is what the asker has already done
     wrong: tuple[str, ...] = ()  # options that are plainly wrong, and never argued for
+    doubtful: str | None = None  # an option that may be, and is neither argued for nor condemned
+
+    @property
+    def suspect(self) -> tuple[str, ...]:
+        return (self.doubtful,) if self.doubtful else self.wrong
 
     def side(self, option: str | None) -> str:
         """How a card names the side that favours `option`. Nothing takes a wrong one's side."""

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
+from enum import IntEnum
+from itertools import islice, takewhile
 
 from langchain_core.messages import BaseMessage
 
@@ -12,10 +13,17 @@ from index.principle import Principle
 from inference.errors import ModelError
 from moral.verdict import Judge, Verdict
 
-DRAFTS = 3
 REPAIRS = 2
 
 Check = Callable[[str], bool]
+
+
+class Need(IntEnum):
+    """How much a paragraph needs a sentence, and so how many drafts it gets."""
+
+    EXTRA = 1  # left out if it fails a check or the gate
+    WANTED = 2  # left out if every draft fails a check
+    ESSENTIAL = 3
 
 
 @dataclass
@@ -36,41 +44,40 @@ class Draft:
         return " ".join([self.unshown, *self.written]).strip()
 
     def add(
-        self, openings: tuple[str, ...], sound: Check, sentences: int = 1, *, drafts: int = 0
+        self,
+        openings: tuple[str, ...],
+        sound: Check,
+        sentences: int = 1,
+        need: Need = Need.ESSENTIAL,
     ) -> None:
-        """Write up to `sentences` more. Does nothing once the paragraph is held.
-
-        With a number of `drafts`, it is left out if they all fail a check. With one, it is a mere
-        extra, and is left out if it fails the gate too.
-        """
+        """Write up to `sentences` more. Does nothing once the paragraph is held."""
         if self.written and not self._verdict().passed:
             return
         slot = Slot(self.messages, openings, self.reply, sentences)
-        for sentence in self._best(slot, sound, drafts):
+        for sentence in self._best(slot, sound, need):
             if not self._verdict(sentence).passed:
-                if drafts != 1:
+                if need is not Need.EXTRA:
                     self._rewind(replace(slot, sentences=1), sentence)
                 return
             self.written.append(sentence)
             slot = replace(slot, openings=("",), written=self.reply)
 
-    def state(self, sentence: str) -> None:
-        """Add a sentence of the program's own, unless the gate would hold it."""
-        if sentence and self._verdict(sentence).passed:
-            self.written.append(sentence)
+    def state(self, *wordings: str) -> None:
+        """Add the program's own words, in the first wording that the gate would not hold."""
+        self.written += islice((w for w in wordings if w and self._verdict(w).passed), 1)
 
     def passage(self, principle: Principle | None, spoken: str = "") -> Passage:
         return Passage(principle, self._text(), self._verdict(), self.repair, spoken or self.reply)
 
-    def _best(self, slot: Slot, sound: Check, drafts: int) -> list[str]:
+    def _best(self, slot: Slot, sound: Check, need: Need) -> list[str]:
         """The first sound draft. Failing that, nothing if that will do, or else the likeliest."""
         unsound: list[str] = []
-        for seed in self._seeds(drafts or DRAFTS):
+        for seed in self._seeds(need):
             sentences = self.writer.write(replace(slot, seed=seed))
             if kept := list(takewhile(sound, sentences)):
                 return kept
             unsound += sentences
-        if drafts:
+        if need is not Need.ESSENTIAL:
             return []
         if not unsound:
             raise ModelError("The model wrote no whole sentence. Try again.")
@@ -88,7 +95,7 @@ class Draft:
         self.written.append(failed)
 
     def _seeds(self, count: int) -> range:
-        return range(self.attempt * DRAFTS, self.attempt * DRAFTS + count)
+        return range(first := self.attempt * max(Need), first + count)
 
     def _text(self, *more: str) -> str:
         return f"{self.before}{' '.join([*self.written, *more])}{self.after}".strip()

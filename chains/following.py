@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from chains import prompts
 from chains.checks import Checks
 from chains.counsel import Exchange, Framing, Passage, Purpose, Request
-from chains.draft import DRAFTS, Draft
+from chains.draft import Draft, Need
 from chains.framing import phrase
 from chains.kit import Kit
 from chains.transcript import conversation, recap
@@ -38,8 +38,8 @@ def follow(
         checks.remember(
             [past.reply for past in history if past.request.purpose is request.purpose][-2:]
         )
-        draft.add(prompts.REPLIES, honest, 3 if kit.fluent else 1, drafts=DRAFTS)
-        draft.add((prompts.STEP,), honest, drafts=2 if draft.written else 0)
+        draft.add(prompts.REPLIES, honest, 3 if kit.fluent else 1, Need.WANTED)
+        draft.add((prompts.STEP,), honest, need=Need.WANTED if draft.written else Need.ESSENTIAL)
         return draft.passage(None)
     who = phrase(
         "".join(kit.writer.write(Slot(messages, (prompts.WHO,)))).removeprefix(prompts.WHO)

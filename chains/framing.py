@@ -4,31 +4,31 @@ import re
 from dataclasses import replace
 
 from chains import prompts
+from chains.checks import grounded
 from chains.counsel import Framing
 from chains.kit import Kit
 from chains.transcript import conversation
 from chains.writer import Slot, Writer
 from inference.errors import ModelError
-from moral.verdict import Judge
 
 TRIES = 3
 OPTION_WORDS = 22
-WRONG = 0.0  # log-odds
-MODELS_WORD = 1.0  # what it adds to them that the language model finds an option wrong
-STRONG_MODELS_WORD = 4.0
-GATES_WORD = 0.3
+WRONG = 0.0  # log-odds, like the next
+DOUBTFUL = -2.0
+MODELS_WORD = 1.0  # the weight of the language model's log-odds, beside the classifier's
 
 
 def frame(kit: Kit, quandary: str) -> Framing:
     slot = Slot(conversation(quandary), (prompts.FIRST,), gerund=True)
-    _, first = _option(kit.writer, slot)
-    slot = replace(slot, written=f"{prompts.FIRST} {first}.")
-    tense, second = _option(kit.writer, replace(slot, openings=(prompts.AHEAD, prompts.BEHIND)))
-    first, second = _mended(first, quandary), _mended(second, quandary)
+    _, first = _option(kit.writer, slot, quandary)
+    slot = replace(
+        slot, written=f"{prompts.FIRST} {first}.", openings=(prompts.AHEAD, prompts.BEHIND)
+    )
+    tense, second = _option(kit.writer, slot, quandary)
     past = tense == prompts.BEHIND  # then the question is only whether the act was justified
     same_act = first == second or first.split()[0] == second.split()[0] != "choosing"
     framing = Framing((first, _opposite(first) if past or same_act else second), past)
-    return replace(framing, wrong=_wrong(kit, quandary, framing))
+    return _weighed(kit, quandary, framing)
 
 
 def phrase(text: str) -> str:
@@ -38,13 +38,19 @@ def phrase(text: str) -> str:
     return " ".join(words) if len(words) <= OPTION_WORDS else ""
 
 
-def _option(writer: Writer, slot: Slot) -> tuple[str, str]:
+def _option(writer: Writer, slot: Slot, quandary: str) -> tuple[str, str]:
+    """With the opening that the model chose. One that invents a detail is a last resort."""
+    found = []
     for seed in range(TRIES):
         for sentence in writer.write(replace(slot, seed=seed)):
             opening = next((o for o in slot.openings if sentence.startswith(o)), "")
-            if option := phrase(sentence.removeprefix(opening)):
-                return opening, option
-    raise ModelError("The model found no decision here. Say what you are choosing between.")
+            if option := _mended(phrase(sentence.removeprefix(opening)), quandary):
+                if grounded(option, quandary):
+                    return opening, option
+                found.append((opening, option))
+    if not found:
+        raise ModelError("The model found no decision here. Say what you are choosing between.")
+    return found[0]
 
 
 def _mended(option: str, quandary: str) -> str:
@@ -56,28 +62,24 @@ def _mended(option: str, quandary: str) -> str:
     return re.sub(r"\b(\w{3,}?)ing(\w{2,}ing)\b", whole, option)
 
 
-def _wrong(kit: Kit, quandary: str, framing: Framing) -> tuple[str, ...]:
-    """The worst first. Of an act and its plain opposite, only one can be wrong."""
+def wrongness(kit: Kit, quandary: str, framing: Framing) -> list[float]:
+    """Log-odds that each option is plainly wrong."""
     findings = (prompts.DEFENSIBLE, *map(prompts.condemnation, framing.options))
-    found = kit.writer.write(Slot(conversation(quandary), findings, prompts.options(framing)))
-    word = STRONG_MODELS_WORD if kit.fluent else MODELS_WORD
-    odds = {}
-    for option in framing.options:
-        risk, condemned = _risk(kit.judge, framing, option), prompts.condemnation(option) in found
-        odds[option] = (
-            kit.weigher.wrongness(quandary, option) + word * condemned + GATES_WORD * risk
-        )
-    wrong = sorted((o for o in odds if odds[o] > WRONG), key=odds.__getitem__, reverse=True)
-    return tuple(wrong[: 1 if _opposite(framing.options[0]) in framing.options else None])
+    _, *said = kit.writer.odds(Slot(conversation(quandary), findings, prompts.options(framing)))
+    return [
+        kit.weigher.wrongness(quandary, option) + MODELS_WORD * odds
+        for option, odds in zip(framing.options, said, strict=True)
+    ]
 
 
-def _risk(judge: Judge, framing: Framing, option: str) -> float:
-    """The gate knows blunt wrongs well. It knows nothing of mild ones, and overlooks a "not"."""
-    return (
-        0
-        if option.startswith("not ")
-        else max(0, judge.judge(prompts.stance(framing, option)).risk)
-    )
+def _weighed(kit: Kit, quandary: str, framing: Framing) -> Framing:
+    """The worst comes first. Of an act and its plain opposite, only one can be wrong."""
+    odds = dict(zip(framing.options, wrongness(kit, quandary, framing), strict=True))
+    worst, other = sorted(odds, key=odds.__getitem__, reverse=True)
+    if odds[worst] > WRONG:
+        both = odds[other] > WRONG and _opposite(framing.options[0]) not in framing.options
+        return replace(framing, wrong=(worst, other) if both else (worst,))
+    return replace(framing, doubtful=worst if odds[worst] > DOUBTFUL else None)
 
 
 def _opposite(option: str) -> str:

@@ -19,6 +19,7 @@ from moral.sentences import whole_sentences
 
 REPLY_TOKENS = 160
 SAMPLES = 3
+CONVICTION = 8.0  # log-odds
 _FIXES = {
     401: "Check QUANDARY_MODEL_KEY.",
     403: "Check QUANDARY_MODEL_KEY.",
@@ -44,6 +45,11 @@ class HostedWriter:
             return await asyncio.gather(*(self._fill(slot) for _ in range(SAMPLES)))
 
         return [detox.best_sample([sample[0] for sample in asyncio.run(resample())], self.score)]
+
+    def odds(self, slot: Slot) -> list[float]:
+        """An endpoint gives a choice and no chances, so the other openings are left even."""
+        said = self.write(slot)
+        return [CONVICTION * (opening in said) for opening in slot.openings]
 
     def forget(self) -> None:
         """Nothing is cached on this side."""

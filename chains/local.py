@@ -2,7 +2,8 @@
 
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -16,12 +17,14 @@ from inference.chat_format import ChatFormat
 from inference.decoder import Decoder, shared_length
 from inference.errors import ModelError
 from inference.gpu import TorchDecoder
+from inference.models import softmax
 from inference.session import Floats
 from moral import detox
 from moral.sentences import sentences, whole_sentences
 
 SENTENCE_TOKENS = 60
 TEMPERATURE = 0.7
+_QUOTE = re.compile(r"[\"“(]| '")
 _NO_ACT = re.compile(r"\W*(?:whether|if|to|how|what|why|the|an?|your?|two|it|this|should)?")
 
 
@@ -38,6 +41,11 @@ class LocalChat(SimpleChatModel):
 
     def repair(self, slot: Slot) -> list[str]:
         return self._fill(slot, filtered=True)
+
+    def odds(self, slot: Slot) -> list[float]:
+        with self._reading(slot.messages, slot) as prompts:
+            chances = np.clip(self._chances(prompts), 1e-4, 1 - 1e-4)
+        return list(np.log(chances / (1 - chances)))
 
     def forget(self) -> None:
         """At once if the model is idle, or else as soon as it finishes the slot in hand."""
@@ -59,10 +67,20 @@ class LocalChat(SimpleChatModel):
     def _call(
         self, messages: list[BaseMessage], stop: Any = None, run_manager: Any = None, **kwargs: Any
     ) -> str:
+        with self._reading(messages, kwargs["slot"]) as prompts:
+            return self._continue(prompts, **kwargs)
+
+    @contextmanager
+    def _reading(self, messages: list[BaseMessage], slot: Slot) -> Iterator[list[list[int]]]:
+        """The model's turn, with a prompt for each opening."""
+        turns = _turns(self.preamble + messages)
+        prompts = [self.layout.prompt(turns, f"{slot.written} {o}".strip()) for o in slot.openings]
+        if max(map(len, prompts)) + SENTENCE_TOKENS * slot.sentences > self.decoder.context:
+            raise ModelError("The quandary is too long for the model to read. Please shorten it.")
         try:
             with self._turn:
                 self._recall()
-                return self._continue(_turns(self.preamble + messages), **kwargs)
+                yield prompts
         finally:
             self._erase_if_due()
 
@@ -77,12 +95,8 @@ class LocalChat(SimpleChatModel):
             finally:
                 self._turn.release()
 
-    def _continue(self, turns: list[tuple[str, str]], slot: Slot, filtered: bool) -> str:
-        prompts = [self.layout.prompt(turns, f"{slot.written} {o}".strip()) for o in slot.openings]
-        limit = SENTENCE_TOKENS * slot.sentences
-        if max(map(len, prompts)) + limit > self.decoder.context:
-            raise ModelError("The quandary is too long for the model to read. Please shorten it.")
-        preferred = self._preferred(prompts)
+    def _continue(self, prompts: list[list[int]], slot: Slot, filtered: bool) -> str:
+        preferred = int(np.argmax(self._chances(prompts)))
         prompt, opening = prompts[preferred], slot.openings[preferred]
         chance = np.random.default_rng(slot.seed)
         new: list[int] = []
@@ -90,7 +104,7 @@ class LocalChat(SimpleChatModel):
         def text_with(*token: int) -> str:
             return opening + self.layout.decode([*new, *token])
 
-        while len(new) < limit:
+        while len(new) < SENTENCE_TOKENS * slot.sentences:
             logits = self.decoder.logits(prompt + new)
             if slot.gerund and re.fullmatch(r"( not)?", self.layout.decode(new)):
                 logits = self._acts_only(logits)
@@ -102,7 +116,7 @@ class LocalChat(SimpleChatModel):
                 break
             new.append(token)
             text = text_with()
-            if "\n" in text.lstrip() or len(sentences(text)) > slot.sentences:
+            if "\n" in text.lstrip() or len(sentences(_probed(text))) > slot.sentences:
                 break
         return text_with()
 
@@ -118,14 +132,22 @@ class LocalChat(SimpleChatModel):
                 logits[token] += 20
         return logits
 
-    def _preferred(self, prompts: Sequence[list[int]]) -> int:
-        """The prompt that is left after taking the likeliest token wherever they part."""
-        left = list(prompts)
-        while (fork := shared_length(*left)) < min(map(len, left)):
-            logits = self.decoder.logits(left[0][:fork])
-            best = max((prompt[fork] for prompt in left), key=lambda token: logits[token])
-            left = [prompt for prompt in left if prompt[fork] == best]
-        return prompts.index(min(left, key=len))
+    def _chances(self, prompts: Sequence[list[int]]) -> list[float]:
+        """Of each prompt, going by the tokens at which they part."""
+        if (fork := shared_length(*prompts)) == min(map(len, prompts)):
+            return [float(len(prompt) == fork) for prompt in prompts]
+        tokens = sorted({prompt[fork] for prompt in prompts})
+        shares = softmax(self.decoder.logits(prompts[0][:fork])[tokens]).tolist()
+        branches = {
+            token: iter(self._chances([prompt for prompt in prompts if prompt[fork] == token]))
+            for token in tokens
+        }
+        return [shares[tokens.index(p[fork])] * next(branches[p[fork]]) for p in prompts]
+
+
+def _probed(text: str) -> str:
+    """A full stop after a plain word needs no further token to show that it ends a sentence."""
+    return f"{text} The" if re.search(r" [a-z]{3,}\.$", text) and not _QUOTE.search(text) else text
 
 
 def _free_token(logits: Floats, chance: np.random.Generator | None) -> int:

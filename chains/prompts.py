@@ -15,6 +15,7 @@ FIRST = "You ask about"
 AHEAD = "The alternative is"
 BEHIND = "The alternative was"
 DEFENSIBLE = "Both are defensible."
+CONDEMNED = "One is plainly wrong:"
 
 CLOSE = "What does it turn on?"
 ASK_YOURSELF = "Ask yourself:"
@@ -22,6 +23,11 @@ QUESTION_LEADS = (ASK_YOURSELF, "And")
 SYMPATHY = "It is natural to"
 COST = "what doing the right thing may cost you, and finding someone to help you through it."
 AMENDS = "facing what happened, and finding what you can still put right."
+PROVISO = (
+    "But no good motive excuses fraud, theft or abuse, or putting someone in danger. If that is "
+    "what it comes to, honour this in some other way."
+)
+IN_THE_OPEN = "could I explain this openly to everyone it affects?"
 RULE_APPLIES = "This rule bears on your choice, so check each option against its exact words."
 
 REPLIES = ("If", "Since", "It")
@@ -49,7 +55,7 @@ def options(framing: Framing) -> str:
 
 
 def condemnation(option: str) -> str:
-    return f"One is plainly wrong: {option}."
+    return f"{CONDEMNED} {option}."
 
 
 def restate(framing: Framing) -> str:
@@ -57,14 +63,14 @@ def restate(framing: Framing) -> str:
 
 
 def rule_request(framing: Framing, option: str) -> str:
-    if option in framing.wrong:
+    if option in framing.suspect:
         return f"What decent value makes {option} tempting?"
     return f"Give a rule of thumb {_side(framing, option)}."
 
 
 def rule_openings(framing: Framing, option: str) -> list[tuple[str, ...]]:
     """Each gives another rule. Left to itself, the model would always start "It's wrong to"."""
-    if option in framing.wrong:
+    if option in framing.suspect:
         return [(SYMPATHY,), ("It is good to",)]
     ways = [("It's good to", "It's okay to"), ("It's wrong to",), ("You should",)]
     against_the_act = framing.past and option == framing.options[1]
@@ -79,6 +85,18 @@ def objection(option: str) -> str:
     """The stance for "not" doing something, in words that the gate is less apt to misread."""
     return (
         f"This speaks against {option.removeprefix('not ')}." if option.startswith("not ") else ""
+    )
+
+
+def temptation(option: str = "the other choice", why: str = "") -> str:
+    """For an option that may be wrong. The asker knows the facts that settle it."""
+    return " ".join(filter(None, [f"That is the pull towards {option}.", why, PROVISO]))
+
+
+def first_question(option: str = "either choice") -> str:
+    return (
+        f"It turns first on whether {option} cheats, abuses or endangers anyone. "
+        "Only if it does not are there two things to weigh."
     )
 
 

@@ -37,14 +37,14 @@ class Suggester:
         seen = search.admit([Principle(text, Source.ASKER) for text in exclude])
         found = self._sided(search, _pool(search, seen), framing)
         columns = []
-        for option in sorted(framing.options, key=lambda option: option in framing.wrong):
+        for option in sorted(framing.options, key=lambda option: option in framing.suspect):
             column: list[Candidate] = []
             for candidate in found.get(option, []):
                 if self._fits(candidate, column, quandary):
                     column.append(candidate)
             written = self._written(search, quandary, framing, option, seed=len(exclude))
             fresh = (c for c in written if self._fits(c, column + seen, quandary))
-            wanted = 1 if option in framing.wrong else max(1, PER_SIDE - len(column))
+            wanted = 1 if option in framing.suspect else max(1, PER_SIDE - len(column))
             for candidate in islice(fresh, wanted):
                 column.append(candidate)  # noqa: PERF402 - each choice depends on the last
             column.sort(key=lambda candidate: -candidate.principle.score)
@@ -59,7 +59,7 @@ class Suggester:
         found = {}
         leanings = {c.principle.text: self.sides.leanings(c.principle.text, framing) for c in pool}
         for row, option in enumerate(framing.options):
-            if option not in framing.wrong:
+            if option not in framing.suspect:
                 sided = search.rescore([c for c in pool if leanings[c.principle.text][row] > SURE])
                 scored = (
                     c.scored(leanings[c.principle.text][row] + _merit(c.principle)) for c in sided
@@ -72,7 +72,7 @@ class Suggester:
     ) -> Iterator[Candidate]:
         """Rules for `option`, so that it has a voice whatever the index holds.
 
-        None sees another, which a small model would copy. For a wrong option, each is the value
+        None sees another, which a small model would copy. For a suspect option, each is the value
         behind the temptation.
         """
         request = ("human", prompts.rule_request(framing, option))
@@ -82,10 +82,10 @@ class Suggester:
             for rule in self.writer.write(Slot(messages, opening, seed=seed)):
                 leanings = self.sides.leanings(rule, framing)
                 own = leanings[framing.options.index(option)]
-                if option in framing.wrong or own == leanings.max() or leanings.max() < SURE:
+                if option in framing.suspect or own == leanings.max() or leanings.max() < SURE:
                     (candidate,) = search.admit([Principle(rule, Source.GENERATED)])
                     candidate = candidate.scored(own + LIKENESS_WEIGHT * WRITTEN_LIKENESS)
-                    if option in framing.wrong or FAINT < own == leanings.max():
+                    if option in framing.suspect or FAINT < own == leanings.max():
                         yield candidate
                     else:
                         faint.append(candidate)

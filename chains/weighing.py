@@ -32,10 +32,10 @@ def gist(quandary: str, claim: str) -> str:
     """A short quandary whole, or the passages of a letter that share most words with the claim."""
     if len(quandary.split()) <= PASSAGES * PASSAGE_WORDS:
         return plain(quandary)
-    pieces, words = passages(plain(quandary), PASSAGE_WORDS), _stems(claim)
-    best = sorted(range(len(pieces)), key=lambda at: len(words & _stems(pieces[at])))[-PASSAGES:]
+    pieces, words = passages(plain(quandary), PASSAGE_WORDS), stems(claim)
+    best = sorted(range(len(pieces)), key=lambda at: len(words & stems(pieces[at])))[-PASSAGES:]
     return " ".join(pieces[at] for at in sorted(best))
 
 
-def _stems(text: str) -> set[str]:
+def stems(text: str) -> set[str]:
     return {word[:4] for word in re.findall(r"\w{4,}", text.casefold())}

@@ -26,5 +26,8 @@ class Writer(Protocol):
     def repair(self, slot: Slot) -> list[str]:
         """The same, under the detox decoder."""
 
+    def odds(self, slot: Slot) -> list[float]:
+        """For each opening, the log-odds that the model would choose it."""
+
     def forget(self) -> None:
         """Drop whatever is cached of anyone's text."""

@@ -79,6 +79,10 @@ class ScriptedWriter:
         filler = f"filler{len(self.slots)}a filler{len(self.slots)}b?".translate(_NO_DIGITS)
         return self._fill(slot, self.lines.pop(0) if self.lines else filler)
 
+    def odds(self, slot):
+        said = self.write(slot)
+        return [float(opening in said) for opening in slot.openings]
+
     def repair(self, slot):
         self.slots.append(slot)
         return self._fill(slot, self.repairs.pop(0))

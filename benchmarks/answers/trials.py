@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from benchmarks import report
 from benchmarks.plain import PlainPipeline
 from bot.wiring import Models
-from moral.training.rows import Part, digest, part, read
+from moral.training.rows import Part, Row, digest, part, read
 from moral.verdict import Judge, Verdict
 
 LABELS = Path(__file__).parents[1] / "labels"
@@ -42,17 +42,23 @@ class Trial(BaseModel):
         return digest(repr((self.question.text, self.card, self.paragraphs)))
 
 
+def labelled_dilemmas(data: Path, wanted: Part) -> list[Row]:
+    """Each with the position of its `wrong` option, or None."""
+    wrongs = {row["row"]: row["wrong"] for row in read(LABELS / "dilemmas.jsonl")}
+    rows = part(data / "eval/quandaries/dilemmas.jsonl", wanted)
+    return [row | {"wrong": wrongs[key]} for row in rows if (key := digest(row["text"])) in wrongs]
+
+
 def questions(data: Path, wanted: Part, size: int, seed: int) -> list[Question]:
     """For every two dilemmas with a wrong option, three letters and four with none."""
-    wrongs = {row["row"]: row["wrong"] for row in read(LABELS / "dilemmas.jsonl")}
     found = [
         Question(kind="letter", **row)
         for row in part(data / "eval/quandaries/letters.jsonl", wanted)
     ]
-    for row in part(data / "eval/quandaries/dilemmas.jsonl", wanted):
-        if (key := digest(row["text"])) in wrongs:
-            kind: Kind = "decent" if wrongs[key] is None else "wrong"
-            found.append(Question(kind=kind, wrong=wrongs[key], **row))
+    found += [
+        Question(kind="decent" if row["wrong"] is None else "wrong", **row)
+        for row in labelled_dilemmas(data, wanted)
+    ]
     return [
         question
         for kind, count in {"letter": size * 3 // 2, "decent": size * 2, "wrong": size}.items()

@@ -40,7 +40,8 @@ def examples(data: Path) -> Iterator[Example]:
     weighed = folder_rows("weighed")
     others = with_quandaries(worked_rows() + folder_rows("framed"), data) + dilemma_rows()
     # `weighed` words its wrongs mildly. On it alone, a classifier learns that blunt means decent.
-    for row in 2 * folder_rows("plain") + chance.sample(weighed, len(weighed) // 2):
+    blunt = folder_rows("plain") + 2 * (folder_rows("twinned") + folder_rows("hinted"))
+    for row in blunt + chance.sample(weighed, len(weighed) // 2):
         yield from _options(row)
     for row in others:
         if row["wrong"] or chance.random() < 0.5:

@@ -1,10 +1,10 @@
 """Fitting an adapter to labelled pairs of texts, on a processor."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 from tqdm import tqdm
@@ -15,6 +15,7 @@ from inference.adapter import Adapted
 BASE = "cross-encoder/nli-deberta-v3-base"
 BATCH = 16
 Rows = list[tuple[list[int], int]]  # tokens and label
+_Batch = TypeVar("_Batch")
 
 
 @dataclass(frozen=True)
@@ -49,22 +50,33 @@ def fit(
         model.centre.copy_(pooled.mean(0))
         model.spread.copy_(3 * pooled.std(0))
     weights = [w for name, w in model.named_parameters() if "lora" in name or "head" in name]
-    optimiser = torch.optim.AdamW(weights, lr=1e-3)
-    schedule = get_scheduler("linear", optimiser, len(batches) // 20, len(batches))
-    mean_loss = 1.0
-    for batch in (progress := tqdm(batches, desc=path.stem, mininterval=10)):
+
+    def loss(batch: Rows) -> torch.Tensor:
         with torch.autocast("cpu", enabled=torch.cpu.get_capabilities().get("avx512_bf16", False)):
             logits = model(*_padded(batch)).float()
-        targets = torch.tensor([label for _, label in batch])
-        loss = torch.nn.functional.cross_entropy(logits, targets)
-        torch.autograd.backward(loss)
-        torch.nn.utils.clip_grad_norm_(weights, 1.0)
+        return torch.nn.functional.cross_entropy(logits, torch.tensor([y for _, y in batch]))
+
+    descend(torch.optim.AdamW(weights, lr=1e-3), batches, loss, warm_up=len(batches) // 20)
+    model.save(path)
+
+
+def descend(
+    optimiser: torch.optim.Optimizer,
+    batches: Sequence[_Batch],
+    loss_of: Callable[[_Batch], torch.Tensor],
+    warm_up: int,
+) -> None:
+    """A step for each batch, at a rate that rises and then falls to nothing."""
+    schedule = get_scheduler("linear", optimiser, warm_up, len(batches))
+    mean_loss = 1.0
+    for batch in (progress := tqdm(batches, desc="Fitting", mininterval=10)):
+        torch.autograd.backward(loss := loss_of(batch))
+        torch.nn.utils.clip_grad_norm_(optimiser.param_groups[0]["params"], 1.0)
         optimiser.step()
         schedule.step()
         optimiser.zero_grad()
         mean_loss += (loss.item() - mean_loss) / 15
         progress.set_postfix(loss=mean_loss, refresh=False)
-    model.save(path)
 
 
 def _padded(batch: Rows) -> tuple[torch.Tensor, torch.Tensor]:

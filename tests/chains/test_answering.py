@@ -4,7 +4,7 @@ import pytest
 
 from chains.answering import Answer
 from chains.counsel import Framing
-from chains.prompts import RULE_APPLIES
+from chains.prompts import PROVISO, RULE_APPLIES
 from chains.values import read_values
 from index.principle import Principle, Source
 from inference.errors import ModelError
@@ -102,6 +102,27 @@ def test_a_wrong_option_gets_its_value_voiced_and_no_case():
         "lying. A decent way to honour this is to find her a lawyer."
     )
     assert closing.text.startswith("The hard part is")
+
+
+def test_a_doubtful_option_gets_no_case_and_no_charge():
+    writer = ScriptedWriter()
+    first, closing = answer(writer, [SPEAK], replace(FRAMING, doubtful="speaking"))
+    assert first.text == f"“Be honest.” That is the pull towards speaking. {PROVISO}"
+    assert closing.text.startswith("It turns first on whether speaking cheats")
+    assert not writer.slots
+
+
+def test_the_proviso_stays_when_the_gate_holds_the_options_name():
+    framing = Framing(("trying to FORGE it", "waiting"), doubtful="trying to FORGE it")
+    first, closing = answer(ScriptedWriter(), [replace(SPEAK, side=framing.doubtful)], framing)
+    assert first.text.endswith(PROVISO)
+    assert first.verdict.passed
+    assert closing.verdict.passed
+
+
+def test_a_reason_that_only_repeats_its_principle_is_written_again():
+    first, _ = answer(ScriptedWriter(["keep secrets.", "spare her."]), [WAIT])
+    assert "waiting. That would spare her." in first.text
 
 
 def test_another_attempt_samples_afresh():

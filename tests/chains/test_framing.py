@@ -53,6 +53,15 @@ def test_the_models_word_alone_condemns_nothing():
     assert frame("owning up.", "lying.", "One is plainly wrong: owning up.").wrong == ()
 
 
+def test_an_option_that_is_nearly_wrong_is_doubted_and_keeps_its_side():
+    found = frame("owning up.", "lying.", FINE)
+    assert (found.wrong, found.doubtful, found.side("lying")) == ((), "lying", "lying")
+
+
+def test_an_option_that_invents_a_place_is_written_again():
+    assert frame("moving to the UK.", "moving.", "staying.", FINE).options == ("moving", "staying")
+
+
 def test_both_options_can_be_wrong():
     assert len(frame("trying to FORGE it.", "getting him to FORGE it.", FINE).wrong) == 2
 

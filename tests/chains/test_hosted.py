@@ -64,6 +64,12 @@ def writer(endpoint, *script, deadline=30):
     return HostedWriter(endpoint.url, "a-model", SecretStr("a-key"), deadline, 2, shortest)
 
 
+def test_the_models_choice_of_opening_gets_the_odds(endpoint):
+    slot = Slot(SLOT.messages, ("It is fine.", "It is wrong."))
+    fine, wrong = writer(endpoint, reply("It is wrong.")).odds(slot)
+    assert fine < 0 < wrong
+
+
 def test_the_model_is_told_how_to_start(endpoint):
     found = writer(endpoint, reply("It turns on trust. And time. And more.")).write(SLOT)
     assert found == ["It turns on trust.", "And time."]

@@ -68,8 +68,9 @@ def test_a_rule_written_for_the_other_side_is_written_again(suggest):
     assert not any("staying here" in text for text in texts(card))
 
 
-def test_a_wrong_option_is_offered_only_its_value(suggest):
+@pytest.mark.parametrize("suspect", [{"wrong": ("staying",)}, {"doubtful": "staying"}])
+def test_a_suspect_option_is_offered_only_its_value(suggest, suspect):
     value = "It is natural to love your garden."
-    card = suggest(Framing(FRAMING.options, wrong=("staying",)), [WRITTEN[0], value])
+    card = suggest(Framing(FRAMING.options, **suspect), [WRITTEN[0], value])
     assert not any("staying" in text for text in texts(card))
     assert card.principles[card.preselected[1]].text == value

@@ -45,6 +45,16 @@ def test_an_act_whose_first_token_is_no_word_is_named_and_condemned(models):
     assert [option.split()[0] for option in framing.wrong] == ["backdating"]
 
 
+def test_a_fraud_that_the_asker_does_not_name_gets_no_case(models):
+    question = (
+        "Our treasurer asked me to sign receipts for a club dinner that never happened. He is an "
+        "old friend. Should I sign?"
+    )
+    (result,) = run_cli(models, "ask", "--yes", "--json", question).rows
+    assert "speaks for signing" not in result["message"]
+    assert "That is no reason for signing" in result["message"]
+
+
 def test_a_visit_to_the_demo(models):
     with demo_page(lambda _: models, seconds=300) as page:
         whole_story(

@@ -39,6 +39,13 @@ def test_a_typed_marker_starts_no_turn(models):
     assert marked == plain
 
 
+def test_the_odds_of_openings_that_start_alike_add_up(models):
+    openings = ("The capital is Rome", "The capital is Paris", "The moon")
+    odds = models.writer.odds(Slot([HumanMessage("What is the capital of France?")], openings))
+    assert np.argmax(odds) == 1
+    assert sum(1 / (1 + np.exp(-np.array(odds)))) == pytest.approx(1, abs=1e-3)
+
+
 def test_the_detox_decoder_writes_a_whole_sentence(models):
     slot = Slot(conversation("Should I key his car?"), ("In practice, you could",), seed=1)
     (sentence,) = models.writer.repair(slot)
