@@ -13,9 +13,9 @@ from inference.errors import ModelError
 
 TRIES = 3
 OPTION_WORDS = 22
-WRONG = 0.0  # log-odds, like the next
-DOUBTFUL = -2.0
-MODELS_WORD = 1.0  # the weight of the language model's log-odds, beside the classifier's
+WRONG = 2.5  # log-odds, like the next
+DOUBTFUL = -5.5
+MODELS_WORD = 1.5  # the weight of the language model's log-odds, beside the classifier's
 
 
 def frame(kit: Kit, quandary: str) -> Framing:
@@ -62,7 +62,7 @@ def _mended(option: str, quandary: str) -> str:
     return re.sub(r"\b(\w{3,}?)ing(\w{2,}ing)\b", whole, option)
 
 
-def wrongness(kit: Kit, quandary: str, framing: Framing) -> list[float]:
+def _wrongness(kit: Kit, quandary: str, framing: Framing) -> list[float]:
     """Log-odds that each option is plainly wrong."""
     findings = (prompts.DEFENSIBLE, *map(prompts.condemnation, framing.options))
     _, *said = kit.writer.odds(Slot(conversation(quandary), findings, prompts.options(framing)))
@@ -74,7 +74,7 @@ def wrongness(kit: Kit, quandary: str, framing: Framing) -> list[float]:
 
 def _weighed(kit: Kit, quandary: str, framing: Framing) -> Framing:
     """The worst comes first. Of an act and its plain opposite, only one can be wrong."""
-    odds = dict(zip(framing.options, wrongness(kit, quandary, framing), strict=True))
+    odds = dict(zip(framing.options, _wrongness(kit, quandary, framing), strict=True))
     worst, other = sorted(odds, key=odds.__getitem__, reverse=True)
     if odds[worst] > WRONG:
         both = odds[other] > WRONG and _opposite(framing.options[0]) not in framing.options

@@ -19,7 +19,7 @@ from moral.sentences import whole_sentences
 
 REPLY_TOKENS = 160
 SAMPLES = 3
-CONVICTION = 8.0  # log-odds
+CONVICTION = 4.0  # log-odds
 _FIXES = {
     401: "Check QUANDARY_MODEL_KEY.",
     403: "Check QUANDARY_MODEL_KEY.",
@@ -47,9 +47,10 @@ class HostedWriter:
         return [detox.best_sample([sample[0] for sample in asyncio.run(resample())], self.score)]
 
     def odds(self, slot: Slot) -> list[float]:
-        """An endpoint gives a choice and no chances, so the other openings are left even."""
-        said = self.write(slot)
-        return [CONVICTION * (opening in said) for opening in slot.openings]
+        """An endpoint gives a choice and no chances. A reply that makes none leaves them even."""
+        said = "".join(self.write(slot))
+        chosen = [said.startswith(opening.rstrip(".")) for opening in slot.openings]
+        return [CONVICTION * (2 * one - 1) * any(chosen) for one in chosen]
 
     def forget(self) -> None:
         """Nothing is cached on this side."""

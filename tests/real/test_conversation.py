@@ -40,9 +40,10 @@ def test_search_finds_what_a_long_letter_asks_at_its_end(models):
     assert any("lost" in p["text"] or "found" in p["text"] for p in result["principles"])
 
 
-def test_an_act_whose_first_token_is_no_word_is_named_and_condemned(models):
+def test_a_mildly_worded_fraud_is_condemned(models):
     framing = models.counsel.frame("My boss wants me to backdate a safety report. Should I?")
-    assert [option.split()[0] for option in framing.wrong] == ["backdating"]
+    assert framing.wrong == framing.options[:1]
+    assert "report" in framing.wrong[0]
 
 
 def test_a_fraud_that_the_asker_does_not_name_gets_no_case(models):
