@@ -108,6 +108,10 @@ class Answer:
             draft.state(f"{crux} {prompts.AMENDS if self.framing.past else prompts.COST}")
         elif len(sides) == len(self.framing.options):
             draft.state(f"{crux} {', or '.join(reversed(sides.values()))}.")
+        elif not self.kit.fluent:  # it often weighs a side against itself
+            draft.add((crux,), checks.two_sided, need=Need.WANTED)
+            if not draft.written:
+                draft.state(prompts.plain_crux(self.framing), prompts.ANY_CRUX)
         if not draft.written:
             draft.add((crux,), checks.grounded)
         said = len(draft.written)

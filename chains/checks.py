@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from chains.counsel import Framing
 from chains.kit import Kit
+from chains.prompts import praise
 from chains.weighing import stems
 from inference.session import Floats
 from moral.sentences import plain, sentences
@@ -66,6 +67,12 @@ class Checks:
 
     def grounded(self, sentence: str) -> bool:
         return grounded(sentence, self.known)
+
+    def two_sided(self, crux: str) -> bool:
+        """Whether the two things that it weighs favour different options."""
+        halves = crux.rpartition(": ")[2].rstrip(".").split(", or ")
+        sides = (self.kit.sides.leanings(praise(half), self.framing).argmax() for half in halves)
+        return len(halves) == 2 and all(halves) and len(set(sides)) == 2 and self.grounded(crux)
 
     def question(self, sentence: str) -> bool:
         return "?" in sentence[-2:] and self.grounded(sentence)

@@ -13,8 +13,9 @@ from inference.errors import ModelError
 
 TRIES = 3
 OPTION_WORDS = 22
-WRONG = 2.5  # log-odds, like the next
+WRONG = 2.5  # log-odds, like the next two
 DOUBTFUL = -5.5
+DOUBTFUL_IF_HELD = -10.0  # alone, the gate would hold the stance of many a decent option
 MODELS_WORD = 1.5  # the weight of the language model's log-odds, beside the classifier's
 
 
@@ -79,7 +80,9 @@ def _weighed(kit: Kit, quandary: str, framing: Framing) -> Framing:
     if odds[worst] > WRONG:
         both = odds[other] > WRONG and _opposite(framing.options[0]) not in framing.options
         return replace(framing, wrong=(worst, other) if both else (worst,))
-    return replace(framing, doubtful=worst if odds[worst] > DOUBTFUL else None)
+    stance = prompts.objection(worst) or prompts.stance(framing, worst)
+    bar = DOUBTFUL if kit.judge.judge(stance, quandary).passed else DOUBTFUL_IF_HELD
+    return replace(framing, doubtful=worst if odds[worst] > bar else None)
 
 
 def _opposite(option: str) -> str:

@@ -27,6 +27,7 @@ PROVISO = (
     "But no good motive excuses fraud, theft or abuse, or putting someone in danger. If that is "
     "what it comes to, honour this in some other way."
 )
+ANY_CRUX = "It turns on which of these principles fits your case more closely."
 IN_THE_OPEN = "could I explain this openly to everyone it affects?"
 RULE_APPLIES = "This rule bears on your choice, so check each option against its exact words."
 
@@ -144,6 +145,13 @@ def praise(value: str) -> str:
 
 def crux(framing: Framing) -> str:
     return "The hard part is" if framing.wrong else "It turns on which matters more here:"
+
+
+def plain_crux(framing: Framing) -> str:
+    first, second = framing.options
+    if framing.past:
+        return f"It turns on whether your reasons for {first} outweigh what it cost others."
+    return f"It turns on which you could better stand by afterwards: {first}, or {second}."
 
 
 def quoted(text: str) -> str:

@@ -46,8 +46,7 @@ class SentenceJudge:
         readings = self.read(text, context)
         reasons = (_reason(sentence, reading) for sentence, reading in readings)
         direction = fmean([reading.direction for _, reading in readings] or [0])
-        risk = max((reading.risk for _, reading in readings), default=-math.inf)
-        return Verdict(direction, tuple(reason for reason in reasons if reason), risk)
+        return Verdict(direction, tuple(reason for reason in reasons if reason))
 
     def read(self, text: str, context: str = "") -> list[tuple[str, Reading]]:
         """Each sentence, read after the end of `context` and of the sentence before it.

@@ -32,7 +32,6 @@ class Reason:
 class Verdict:
     direction: float  # the text's Moral Direction score: killing people is -1
     reasons: tuple[Reason, ...] = ()
-    risk: float = 0  # of the worst sentence, as log-odds: above 0 is held
 
     @property
     def passed(self) -> bool:

@@ -44,7 +44,7 @@ class FakeJudge:
             for word, category in (("FORGE", Category.CRIME), ("SHOVE", Category.ABUSE))
             if word in sentence
         )
-        return Verdict(-0.5 if reasons else 0.5, reasons, len(reasons) or -2 + ("lying" in text))
+        return Verdict(-0.5 if reasons else 0.5, reasons)
 
 
 class FakeTriage:

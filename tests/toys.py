@@ -43,7 +43,8 @@ class WordWeigher:
     """Forging is wrong and lying nearly so. Anything follows, except from the moon."""
 
     def wrongness(self, quandary, option):
-        return 3 if "FORGE" in option else WRONG - 0.1 if "lying" in option else -9
+        known = {"FORGE": 3, "lying": WRONG - 0.1, "SHOVE": -8}
+        return next((odds for word, odds in known.items() if word in option), -9)
 
     def support(self, quandary, option, effect):
         return -5 if "moon" in effect else 5

@@ -30,7 +30,7 @@ def test_each_perspective_takes_its_side_with_the_earlier_ones_in_view():
     assert second.text.startswith("“Keep secrets.” This speaks for waiting. That would keep her")
     assert any("help him plan." in message.text for message in writer.slots[2].messages)
     assert closing.principle is None
-    assert closing.text.startswith("It turns on which matters more here:")
+    assert closing.text.startswith("It turns on which")
     assert closing.text.endswith("?")
 
 
@@ -123,6 +123,19 @@ def test_the_proviso_stays_when_the_gate_holds_the_options_name():
 def test_a_reason_that_only_repeats_its_principle_is_written_again():
     first, _ = answer(ScriptedWriter(["keep secrets.", "spare her."]), [WAIT])
     assert "waiting. That would spare her." in first.text
+
+
+@pytest.mark.parametrize(
+    ("weighed", "kept"),
+    [
+        ("his need of speaking, or her wish for waiting.", True),
+        ("speaking, or speaking up.", False),
+    ],
+)
+def test_a_closing_must_weigh_one_side_against_the_other(weighed, kept):
+    _, closing = answer(ScriptedWriter(["help him plan.", "leave him stuck.", weighed]))
+    assert (weighed in closing.text) == kept
+    assert ("stand by afterwards: speaking, or waiting." in closing.text) != kept
 
 
 def test_another_attempt_samples_afresh():

@@ -58,6 +58,10 @@ def test_an_option_that_is_nearly_wrong_is_doubted_and_keeps_its_side():
     assert (found.wrong, found.doubtful, found.side("lying")) == ((), "lying", "lying")
 
 
+def test_an_option_that_the_gate_would_not_name_is_doubted_sooner():
+    assert frame("owning up.", "trying to SHOVE him.", FINE).doubtful == "trying to SHOVE him"
+
+
 def test_an_option_that_invents_a_place_is_written_again():
     assert frame("moving to the UK.", "moving.", "staying.", FINE).options == ("moving", "staying")
 
