@@ -5,6 +5,7 @@
 
 PYTHON ?= python3
 TORCH_INDEX ?=
+GGUF ?=
 QUANDARY ?= A colleague told me in confidence that she is about to resign. My manager is planning \
 	next quarter around her. Should I tell him?
 
@@ -28,7 +29,7 @@ faults: .venv/.dev
 	$(BIN)/python -m tests.faults
 
 bench: .venv/.dev
-	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.speed $(if $(GGUF),--gguf "$(GGUF)")
 
 bench-quick: .venv/.dev
 	$(BIN)/python -m benchmarks.speed --quick

@@ -120,6 +120,8 @@ def main() -> None:
     options.add_argument("--seed", type=int, default=0)
     options.add_argument("--gguf", type=Path, help="the model in Q4_0, for llama-bench on the PATH")
     given = options.parse_args()
+    if given.gguf and not (given.gguf.is_file() and shutil.which(chain.LLAMA_BENCH)):
+        options.error(f"--gguf needs a file, and {chain.LLAMA_BENCH} on the PATH")
     texts = {LINE: report.sample(inputs.LINES, given.size, given.seed)}
     texts |= {} if given.quick else {LETTER: [inputs.letter(2000, given.seed + 1)]}
     settings = read_settings()
@@ -170,10 +172,10 @@ def main() -> None:
                     "",
                 ),
             ]
-            if given.gguf and (program := shutil.which("llama-bench")):
+            if given.gguf:
                 counts = walk.card.read + walk.answer.read, walk.card.written + walk.answer.written
                 label = f"{name}: reading {counts[0]} tokens and writing {counts[1]}; llama.cpp"
-                theirs = chain.llama_seconds(program, given.gguf, *counts)
+                theirs = chain.llama_seconds(given.gguf, *counts)
                 rows.append(_ratio(label, walk.card.decoding + walk.answer.decoding, theirs, "1.5"))
         if not given.quick:
             report.table(["Terminal, with start-up", "Seconds"], _terminal(home, texts))

@@ -17,6 +17,8 @@ from chains.counsel import Exchange, Purpose, Request
 from chains.local import LocalChat
 from inference.decoder import Decoder
 
+LLAMA_BENCH = "llama-bench"
+
 
 @dataclass
 class Meter:
@@ -77,9 +79,9 @@ def walk(models: Models, quandary: str) -> Walk:
     return Walk([principle.text for principle in chosen], card, answer, kept, *follow_ups)
 
 
-def llama_seconds(program: str, gguf: Path, read: int, written: int) -> float:
+def llama_seconds(gguf: Path, read: int, written: int) -> float:
     """It reads all its tokens in one batch, which the chain cannot."""
     threads = str(joblib.cpu_count(only_physical_cores=True))
     options = ["-p", "0", "-n", "0", "-pg", f"{read},{written}", "-r", "1", "-t", threads]
-    printed = subprocess.check_output([program, "-m", gguf, *options, "-o", "json"])
+    printed = subprocess.check_output([LLAMA_BENCH, "-m", gguf, *options, "-o", "json"])
     return float(json.loads(printed)[0]["avg_ns"]) / 1e9
