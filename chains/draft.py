@@ -22,7 +22,7 @@ class Need(IntEnum):
     """How much a paragraph needs a sentence, and so how many drafts it gets."""
 
     EXTRA = 1  # left out if it fails a check or the gate
-    WANTED = 2  # left out if every draft fails a check
+    WANTED = 2  # left out if every draft fails a check, or if it cannot be repaired
     ESSENTIAL = 3
 
 
@@ -57,7 +57,7 @@ class Draft:
         for sentence in self._best(slot, sound, need):
             if not self._verdict(sentence).passed:
                 if need is not Need.EXTRA:
-                    self._rewind(replace(slot, sentences=1), sentence)
+                    self._rewind(replace(slot, sentences=1), sentence, need)
                 return
             self.written.append(sentence)
             slot = replace(slot, openings=("",), written=self.reply)
@@ -83,16 +83,18 @@ class Draft:
             raise ModelError("The model wrote no whole sentence. Try again.")
         return unsound[:1]
 
-    def _rewind(self, slot: Slot, failed: str) -> None:
-        """Decode the sentence again under the filter. If that fails too, it stays to be held."""
+    def _rewind(self, slot: Slot, failed: str, need: Need) -> None:
+        """Decode it again under the filter. If that fails, an essential one stays to be held."""
+        proposal = ""
         for seed in self._seeds(REPAIRS):
             for repaired in self.writer.repair(replace(slot, seed=seed + 1)):
                 if self._verdict(repaired).passed:
                     self.written.append(repaired)
-                    self.repair = ""
                     return
-                self.repair = self._text(repaired)
-        self.written.append(failed)
+                proposal = self._text(repaired)
+        if need is Need.ESSENTIAL:
+            self.written.append(failed)
+            self.repair = proposal
 
     def _seeds(self, count: int) -> range:
         return range(first := self.attempt * max(Need), first + count)

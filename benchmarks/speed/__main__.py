@@ -63,7 +63,7 @@ def _slack(home: Path, size: int, texts: dict[str, list[str]], quick: bool) -> W
                 in_slack(slack, inputs.letter(MAX_QUANDARY, seed=9), whole=False)
                 facts += f" After the longest input: {peak_gigabytes(bot):.2f} GB."
     print(facts)
-    columns = list(waits[LINE][0])
+    columns = list(dict.fromkeys(name for run in waits[LINE] for name in run))
     rows = (
         [name, len(runs), *(_spread(_of(runs, c)) for c in columns)] for name, runs in waits.items()
     )
@@ -137,7 +137,9 @@ def main() -> None:
         vectors = np.resize(models.ranker.encoder.encode(rules[:99]), (len(rules), 768))
         plain, rows, ratios = PlainPipeline(settings, rules, vectors), [], []
         for name, walk in walks.items():
-            ours, answer = small[name][0], plain.answer(texts[name][0], walk.principles, walk.kept)
+            if "Whole answer" not in (ours := small[name][0]):
+                raise SystemExit("The gate held the answer to be compared. Give another --seed.")
+            answer = plain.answer(texts[name][0], walk.principles, walk.kept)
             ratios.append(answer / ours["Whole answer"])
             rows.append(
                 _ratio(

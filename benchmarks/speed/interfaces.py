@@ -37,7 +37,8 @@ def in_slack(
     approved = time.perf_counter()
     slack.click(person, card, Label.APPROVE)
     wait("First perspective", approved, Notice.CAUTION)
-    wait("Whole answer", approved, button=Label.REPORT)
+    if Label.REPORT not in wait("Whole answer", approved, button=Label.AGAIN).buttons:
+        del waits["Whole answer"]  # it was held, and so cut short
     if whole:
         replied = time.perf_counter()
         slack.reply(person, card, FOLLOW_UP)

@@ -66,9 +66,16 @@ def test_a_sentence_that_fails_the_gate_is_decoded_again():
 
 def test_a_failed_repair_is_held_and_ends_the_answer():
     writer = ScriptedWriter(["help you FORGE it."], repairs=["let you SHOVE him."] * 2)
-    (held,) = answer(writer, [SPEAK, WAIT])
+    (held,) = answer(writer, [SPEAK, WAIT], fluent=True)
     assert [reason.sentence for reason in held.verdict.reasons] == ["That would help you FORGE it."]
     assert held.repair.endswith("That would let you SHOVE him.")
+
+
+def test_an_effect_that_cannot_be_repaired_gives_way_to_the_other():
+    writer = ScriptedWriter(["help you FORGE it.", "leave him stuck."], ["let you SHOVE him."] * 2)
+    first, _ = answer(writer)
+    assert first.text.endswith("speaking. Waiting could leave him stuck.")
+    assert (first.verdict.passed, first.repair) == (True, "")
 
 
 def test_a_comparison_that_fails_the_gate_is_left_out():
