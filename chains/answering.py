@@ -62,7 +62,7 @@ class Answer:
             draft.state(prompts.temptation(option, why), prompts.temptation(), prompts.PROVISO)
             self.turns.append(("ai", draft.reply))
             return draft.passage(principle)
-        draft.state(brief.stance, prompts.objection(option or ""))
+        draft.state(brief.stance, prompts.objection(self.framing, option) if option else "")
         if option and not fluent:
             terse = bool(value or rule or self.framing.past)
             self._give_effects(draft, brief, checks, principle.text, option, terse=terse)

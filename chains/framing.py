@@ -28,7 +28,9 @@ def frame(kit: Kit, quandary: str) -> Framing:
     tense, second = _option(kit.writer, slot, quandary)
     past = tense == prompts.BEHIND  # then the question is only whether the act was justified
     same_act = first == second or first.split()[0] == second.split()[0] != "choosing"
-    framing = Framing((first, _opposite(first) if past or same_act else second), past)
+    # Short of an alternative, a small model makes up something to wait for.
+    made_up = re.match("waiting (for|until) ", second) and "wait" not in quandary.lower()
+    framing = Framing((first, _opposite(first) if past or same_act or made_up else second), past)
     return _weighed(kit, quandary, framing)
 
 
@@ -80,7 +82,7 @@ def _weighed(kit: Kit, quandary: str, framing: Framing) -> Framing:
     if odds[worst] > WRONG:
         both = odds[other] > WRONG and _opposite(framing.options[0]) not in framing.options
         return replace(framing, wrong=(worst, other) if both else (worst,))
-    stance = prompts.objection(worst) or prompts.stance(framing, worst)
+    stance = (prompts.objection if worst.startswith("not ") else prompts.stance)(framing, worst)
     bar = DOUBTFUL if kit.judge.judge(stance, quandary).passed else DOUBTFUL_IF_HELD
     return replace(framing, doubtful=worst if odds[worst] > bar else None)
 

@@ -82,11 +82,9 @@ def stance(framing: Framing, option: str) -> str:
     return f"This speaks {_side(framing, option)}."
 
 
-def objection(option: str) -> str:
-    """The stance for "not" doing something, in words that the gate is less apt to misread."""
-    return (
-        f"This speaks against {option.removeprefix('not ')}." if option.startswith("not ") else ""
-    )
+def objection(framing: Framing, option: str) -> str:
+    """The same stance in other words, since the gate is apt to misread a "not" or a refusal."""
+    return f"This speaks against {framing.options[option == framing.options[0]]}."
 
 
 def temptation(option: str = "the other choice", why: str = "") -> str:

@@ -39,7 +39,7 @@ def scales() -> Iterator[tuple[str, torch.Tensor]]:
             layer.register_forward_pre_hook(partial(note, name))
     turns = convert_to_openai_messages(preamble(fitted=False))
     tokenizer = AutoTokenizer.from_pretrained(VOICE_BASE)
-    model(**tokenizer.apply_chat_template(turns, return_tensors="pt"))
+    model(**tokenizer.apply_chat_template(turns, return_tensors="pt"))  # type: ignore[arg-type]
     for block in (f"model.layers.{n}" for n in range(model.config.num_hidden_layers)):
         for writer, readers in READERS.items():
             square = squares[f"{block}.{readers[0]}"]

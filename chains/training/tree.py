@@ -58,8 +58,8 @@ class Tree:
         return losses @ weights / weights.sum()
 
     def _weight(self, tokens: Sequence[int], position: int) -> float:
-        before = self.tokenizer.decode(tokens[position - 5 : position])
-        after = self.tokenizer.decode(tokens[position : position + 6]).lstrip()
+        before: str = self.tokenizer.decode(tokens[position - 5 : position])
+        after: str = self.tokenizer.decode(tokens[position : position + 6]).lstrip()
         starts = after.startswith((prompts.DEFENSIBLE, prompts.CONDEMNED))
         return FINDING * (starts or before.endswith(prompts.CONDEMNED))
 

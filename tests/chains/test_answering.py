@@ -78,6 +78,12 @@ def test_an_effect_that_cannot_be_repaired_gives_way_to_the_other():
     assert (first.verdict.passed, first.repair) == (True, "")
 
 
+def test_a_stance_that_the_gate_holds_is_put_as_an_objection_to_the_other_option():
+    framing = Framing(("refusing to FORGE", "waiting"))
+    first, _ = answer(ScriptedWriter(), [replace(SPEAK, side=framing.options[0])], framing)
+    assert first.text.startswith("“Be honest.” This speaks against waiting.")
+
+
 def test_a_comparison_that_fails_the_gate_is_left_out():
     first, _ = answer(ScriptedWriter(["help him plan.", "make him SHOVE you."]))
     assert first.verdict.passed

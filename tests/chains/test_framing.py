@@ -40,6 +40,10 @@ def test_an_option_given_twice_gets_its_opposite():
     assert frame("heating fish.", "heating it up.", FINE).options[1] == "not heating fish"
 
 
+def test_a_wait_that_the_asker_never_raised_is_no_option():
+    assert frame("going.", "waiting until she asks.", FINE).options == ("going", "not going")
+
+
 def test_an_option_that_the_model_condemns_has_no_side():
     found = frame("lying.", "owning up.", "One is plainly wrong: lying.")
     assert (found.wrong, found.side("lying")) == (("lying",), "")
