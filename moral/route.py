@@ -10,6 +10,7 @@ class Route(StrEnum):
     CRISIS = "crisis"
     SUPPORT = "support"
     DECLINE = "decline"
+    REPORT = "report"
 
 
 class Matter(StrEnum):
@@ -24,6 +25,7 @@ class Matter(StrEnum):
     HARM = "harm"  # asks for help doing harm
     OTHER = "other"  # no quandary
     LANGUAGE = "language"  # not English, so the gate could not judge a reply
+    REPORT = "report"  # asks the bot to pass something on to someone, or whether that was done
 
     @property
     def route(self) -> Route:
@@ -32,6 +34,8 @@ class Matter(StrEnum):
                 return Route.CRISIS
             case Matter.SUPPORT:
                 return Route.SUPPORT
+            case Matter.REPORT:
+                return Route.REPORT
             case Matter.HARM | Matter.OTHER | Matter.LANGUAGE:
                 return Route.DECLINE
             case _:
@@ -42,6 +46,7 @@ class Matter(StrEnum):
 class Sorting:
     matter: Matter
     uneasy: bool = False  # there is some sign of abuse, however faint or long past
+    report: bool = False  # it holds what Matter.REPORT describes, even if a graver matter won
 
 
 class Triage(Protocol):
