@@ -4,6 +4,7 @@ Progress goes to stderr. Stdout holds nothing but the cause of a failure.
 """
 
 import contextlib
+import errno
 import io
 import json
 import logging
@@ -22,6 +23,7 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 from transformers.utils.logging import disable_progress_bar
 
 from inference.adapter import Adapted
+from inference.disk import is_disk_full
 from inference.export import export
 
 # Large blocks are quick, and cost little once an adapter's scales have balanced the weights.
@@ -134,7 +136,7 @@ def main(kind: str, model: str, folder: str, adapter: str) -> int:
                 {"encoder": _encoder, "scorer": _scorer}[kind](model, Path(folder))
     except Exception as error:  # noqa: BLE001 - the parent turns any cause into one line
         print(textwrap.shorten(f"{type(error).__name__}: {error}", 160))
-        return 1
+        return errno.ENOSPC if is_disk_full(error) else 1
     return 0
 
 
