@@ -164,7 +164,7 @@ class Models:
         return {"danger", "judge", "scorer", "writer"} <= self._loaded.keys()
 
     def missing(self) -> list[str]:
-        """The models that have yet to be fetched."""
+        """Return the models that have yet to be fetched, or whose files are damaged."""
         from chains.weights import SIDES, WEIGHING, voice_for
         from moral.weights import GATE, TRIAGE
 
@@ -175,9 +175,11 @@ class Models:
             ("scorer", settings.scorer, None),
         ]
         needed += [("classifier", settings.classifier, a) for a in (GATE, TRIAGE, SIDES, WEIGHING)]
+        if self._store.folder("classifier", settings.classifier, POLICY).exists():  # it is optional
+            needed.append(("classifier", settings.classifier, POLICY))
         if not settings.model_url:
             needed.append((_language_model_kind(), settings.model, voice_for(settings.model)))
-        return sorted({one[1] for one in needed if not self._store.folder(*one).exists()})
+        return sorted({one[1] for one in needed if not self._store.holds(*one)})
 
     def _local(self) -> Writer:
         from chains.local import LocalChat

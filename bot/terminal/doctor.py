@@ -90,7 +90,9 @@ class Doctor:
         if self._settings.role == "receiver":
             return "A receiver needs none."
         if missing := self._session.models.missing():
-            raise AdviceError(f"Not fetched yet: {', '.join(missing)}. Run: quandary fetch")
+            raise AdviceError(
+                f"Not fetched yet, or damaged: {', '.join(missing)}. Run: quandary fetch"
+            )
         self._session.models.counsel.frame("A friend told me a secret. Should I keep it?")
         return f"{self._settings.model} answers."
 
