@@ -8,6 +8,7 @@ from bot.conversation.case import Decision, Place, Via
 from bot.conversation.events import Asked, Move, Retracted
 from bot.screens.screen import Action, Control, Target
 from bot.slack.blocks import Json
+from bot.slack.content import content_changed, message_text
 from bot.slack.manifest import AGENT_SCOPE
 from bot.slack.text import decode
 
@@ -105,7 +106,7 @@ def _mentioned(body: Json, event: Json, install: Install) -> Said:
     outsider = external and team != install.workspace
     thread = event.get("thread_ts") or event["ts"]
     place = Place(install.workspace, Via.MENTION, event["channel"], thread, outsider, external)
-    asked = Asked(event["user"], place, decode(event.get("text", ""), install.bot))
+    asked = Asked(event["user"], place, message_text(event, install.bot))
     return Said(case_id(install.workspace, event["channel"], event["ts"]), asked, event["ts"])
 
 
@@ -123,8 +124,8 @@ def _messaged(event: Json, install: Install) -> Said | None:
     case = case_id(install.workspace, event["channel"], ts)
     if deleted:
         return Said(case, Retracted(message["user"], place), ts)
-    text = decode(message.get("text", ""), install.bot)
-    if subtype == "message_changed" and message.get("text") != old.get("text"):
+    text = message_text(message, install.bot)
+    if subtype == "message_changed" and content_changed(old, message, install.bot):
         return Said(case, Asked(message["user"], place, text, edited_at=float(event["ts"])), ts)
     return Said(case, Asked(message["user"], place, text), ts) if subtype in _TYPED else None
 
