@@ -1,17 +1,22 @@
 """Reads a command's input, be it TEXT, standard input or a batch, and prints a result for each."""
 
 import codecs
+import io
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import nullcontext
 from pathlib import Path
+from typing import BinaryIO
 
 from pydantic import BaseModel, ValidationError, field_validator
 
 from bot.logs import describe
 from bot.terminal.output import note, write_json
 from inference.errors import QuandaryError
+
+MAX_BYTES = 4 * 2**20  # of standard input, or of one line of a batch
 
 Row = Mapping[str, object]
 
@@ -75,7 +80,17 @@ def argument(text: str) -> str:
 
 
 def _text(given: str) -> str:
-    return _decode(sys.stdin.buffer.read()) if given == "-" else argument(given)
+    if given != "-":
+        return argument(given)
+    return _decode(_within_limit(sys.stdin.buffer.read(MAX_BYTES + 1)))
+
+
+def _within_limit(raw: bytes | None) -> bytes:
+    if raw is None or len(raw) > MAX_BYTES:
+        raise QuandaryError(
+            f"The text is too long to read: it is over {MAX_BYTES // 2**20} MiB. Shorten it."
+        )
+    return raw
 
 
 def _decode(raw: bytes) -> str:
@@ -85,24 +100,46 @@ def _decode(raw: bytes) -> str:
         raise QuandaryError("The text is not UTF-8. Save it as UTF-8.") from None
 
 
-def _lines(path: str) -> list[tuple[int, bytes]]:
-    """Bytes, so that one undecodable line spoils no other."""
+def _lines(path: str) -> list[tuple[int, bytes | None]]:
+    """Return the numbered lines that are not blank, with None for one that is too long.
+
+    They are bytes, so that one undecodable line spoils no other.
+    """
     try:
-        lines = (sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()).splitlines()
+        with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as file:
+            lines = list(_read_lines(file))
     except OSError as error:
         raise QuandaryError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
-    if lines and lines[0].startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if lines and (lines[0] or b"").startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise QuandaryError(f"{path} is UTF-16. Save it as UTF-8.")
-    numbered = enumerate(lines, 1)
-    filled = [(n, line) for n, line in numbered if line.removeprefix(codecs.BOM_UTF8).strip()]
+    filled = [
+        (number, line)
+        for number, line in enumerate(lines, 1)
+        if line is None or line.removeprefix(codecs.BOM_UTF8).strip()
+    ]
     if not filled:
         note(f"{path} is empty.")
     return filled
 
 
-def _parse(line: bytes) -> Request:
+def _read_lines(file: BinaryIO) -> Iterator[bytes | None]:
+    """Yield each line, or None for one that is too long, which is skipped without being kept."""
+    text = io.TextIOWrapper(file, "latin-1")  # one character for each byte, and any line ending
     try:
-        return Request.model_validate_json(_decode(line))
+        while line := text.readline(MAX_BYTES + 1):
+            if len(content := line.removesuffix("\n")) <= MAX_BYTES:
+                yield content.encode("latin-1")
+                continue
+            while line and not line.endswith("\n"):
+                line = text.readline(MAX_BYTES)
+            yield None
+    finally:
+        text.detach()  # standard input stays open
+
+
+def _parse(line: bytes | None) -> Request:
+    try:
+        return Request.model_validate_json(_decode(_within_limit(line)))
     except ValidationError as error:
         first = error.errors()[0]
         problem = ": ".join([*map(str, first["loc"]), first["msg"].replace("line 1 ", "")])
