@@ -31,8 +31,8 @@ def shelved(models: Models, files: list[Path]) -> Iterator[tuple[Policies, int]]
         settings = read_settings().model_copy(update={"home": Path(home), "database_url": None})
         with closing(Database.from_settings(settings)) as database:
             shelf = Policies(database, models)
-            vetted = [shelf.vet(f.stem, "all", "", read_document(f).clauses) for f in files]
-            shelf.add(vetted)
+            vetted = [shelf.vet(f, f.stem, "", read_document(f).clauses) for f in files]
+            shelf.add_folder(files[0].parent, "all", vetted)
             yield shelf, sum(len(one.held) for one in vetted)
 
 

@@ -4,16 +4,19 @@ import hashlib
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+import sqlalchemy as sa
 from tqdm import tqdm
 
 from bot.store import policies
 from bot.store.database import Database
 from bot.wiring import Models
 from index.policy.clauses import Clause, Document
+from index.policy.replacing import Change, find, plan_file, plan_folder
 from index.principle import Principle
-from inference.errors import QuandaryError
+from index.sources import Location
 from moral.verdict import Verdict
 
 if TYPE_CHECKING:
@@ -47,50 +50,42 @@ class Policies:
         with self._database.reading() as db:
             return policies.documents(db)
 
-    def vet(self, name: str, collection: str, url: str, clauses: Sequence[Clause]) -> Vetted:
+    def vet(self, file: Path, name: str, url: str, clauses: Sequence[Clause]) -> Vetted:
+        """Put a file's clauses through the gate, and embed those that pass."""
         judge = self._models.clause_judge
         verdicts = {c: judge.judge(c.text) for c in tqdm(clauses, name, leave=False, delay=2)}
         version = hashlib.sha256(repr([c.text for c in clauses]).encode()).hexdigest()[:6]
         cleared = tuple(clause for clause, verdict in verdicts.items() if verdict.passed)
-        document = Document(name, collection, version, url, time.time(), cleared)
+        document = Document(name, "", version, url, time.time(), cleared, Location.from_path(file))
         held = [(clause, verdict) for clause, verdict in verdicts.items() if not verdict.passed]
         return Vetted(document, held, self._models.embed_policy(document))
 
-    def add(self, vetted: Sequence[Vetted]) -> list[Document]:
-        """One file, or one folder, in one transaction. Returns the documents that it replaced."""
-        collection, names = vetted[0].document.collection, {one.document.name for one in vetted}
+    def add_file(self, vetted: Vetted, *, named: bool = False) -> Change:
+        """Store one file. If `named`, it replaces any document that has its name."""
         with self._database.writing("policies") as db:
-            kept = policies.documents(db)
-            if collection:
-                old = [
-                    d
-                    for d in kept
-                    if d.collection == collection or (not d.collection and d.name in names)
-                ]
-            elif len(old := [d for d in kept if d.name in names]) > 1:
-                raise QuandaryError(f"Several folders have {old[0].name}. Add its folder again.")
-            policies.remove(db, old)
-            for one in vetted:
-                document = one.document
-                if before := next((d for d in old if d.name == document.name), None):
-                    same = before.version == document.version
-                    document = replace(
-                        document,
-                        collection=collection or before.collection,
-                        url=document.url or before.url,
-                        added_at=before.added_at if same else document.added_at,
-                    )
-                policies.add(db, document, one.vectors, time.time())
-        return old
+            change = plan_file(policies.documents(db), vetted.document, named=named)
+            _apply(db, change, [vetted])
+        return change
 
-    def remove(self, name: str) -> list[Document]:
-        """A document, or all that came in a folder."""
+    def add_folder(
+        self, folder: Path, name: str, vetted: Sequence[Vetted], *, named: bool = False
+    ) -> Change:
+        """Store a folder's files in one transaction. If `named`, replace any folder so named."""
+        location = Location.from_path(folder)
+        documents = [replace(one.document, collection=name, folder=location) for one in vetted]
         with self._database.writing("policies") as db:
-            kept = policies.documents(db)
-            named = [d for d in kept if name in (d.name, d.title)]
-            if len(named) > 1:
-                raise QuandaryError(f"Name one of: {', '.join(d.title for d in named)}")
-            policies.remove(
-                db, found := named or [d for d in kept if name and d.collection == name]
-            )
+            change = plan_folder(policies.documents(db), documents, named=named)
+            _apply(db, change, vetted)
+        return change
+
+    def remove(self, reference: str) -> list[Document]:
+        """Remove the document, or the folder's documents, with this name or path."""
+        with self._database.writing("policies") as db:
+            policies.remove(db, found := find(policies.documents(db), reference))
         return found
+
+
+def _apply(db: sa.Connection, change: Change, vetted: Sequence[Vetted]) -> None:
+    policies.remove(db, change.removed)
+    for (document, _), one in zip(change.added, vetted, strict=True):
+        policies.add(db, document, one.vectors, time.time())

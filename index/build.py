@@ -1,16 +1,18 @@
-"""Building an index from rules."""
+"""Building an index from corpora."""
 
 import random
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from index.corpora import Rule
+from index.contents import Corpus
+from index.corpora import Rule, merge
 from index.embeddings import Embeddings
-from index.file import write_index
+from index.file import pack_corpora, write_index
 from index.library import BUILT_IN, read_library
 from index.projection import Projection, unit
 from index.vectors import blank_index, pack
+from inference.disk import naming_full_disk
 from inference.session import Floats
 
 SAMPLE = 10_000  # pairs, and rules, that the projection is fitted to
@@ -20,14 +22,20 @@ APPLIES_WEIGHT = 0.5
 _T = TypeVar("_T")
 
 
-def build_index(path: Path, rules: Sequence[Rule], embeddings: Embeddings, *, only: bool) -> None:
-    rules = sorted(rules, key=lambda rule: rule.principle.source)
+def build_index(
+    path: Path, corpora: Sequence[Corpus], embeddings: Embeddings, *, only: bool
+) -> None:
+    """Write an index of the corpora and, unless `only`, of the built-in library."""
+    rules = [rule for corpus in corpora for rule in corpus.rules]
+    rules = merge(rules if only else [*rules, *read_library()])
+    rules.sort(key=lambda rule: rule.principle.source)
     texts = [rule.principle.text for rule in rules]
     # The library's pairs are enough to fit the projection when the corpus has none.
     pairs = _pairs(read_library())
     pairs += _sample(_pairs([rule for rule in rules if rule.principle.source not in BUILT_IN]))
     situations, their_rules = zip(*pairs, strict=True)
-    embeddings.prepare([*texts, *situations, *their_rules])
+    with naming_full_disk(f"the embeddings in {embeddings.folder}", "set QUANDARY_CACHE"):
+        embeddings.prepare([*texts, *situations, *their_rules])
     sample = embeddings.of(_sample(texts))
     paired = embeddings.of(their_rules)
     projection = Projection.from_pairs(embeddings.of(situations), paired, sample)
@@ -35,7 +43,8 @@ def build_index(path: Path, rules: Sequence[Rule], embeddings: Embeddings, *, on
     for start in range(0, len(rules), CHUNK):
         codes.add(_vectors(rules[start : start + CHUNK], embeddings, projection))
     parts = pack(codes, projection, texts)
-    write_index(path, rules, embeddings.encoder.name, only, parts)
+    with naming_full_disk(f"the index in {path.parent}"):
+        write_index(path, rules, embeddings.encoder.name, only, parts | pack_corpora(corpora))
 
 
 def _vectors(rules: Sequence[Rule], embeddings: Embeddings, projection: Projection) -> Floats:

@@ -13,6 +13,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, Validati
 
 from index.principle import Principle, Source
 from index.records import Record, RecordError, read_records
+from index.sources import printable
 
 MAX_RULE_CHARACTERS = 1000
 MIN_AGREEMENT = 3  # on Social-Chem's scale, 75 to 90% of people
@@ -132,10 +133,11 @@ def _moral_stories(path: Path, records: Iterator[Record]) -> Iterator[Rule]:
 
 
 def _plain_list(path: Path, records: Iterator[Record]) -> Iterator[Rule]:
+    name = printable(path.name)
     for line, entry in _validated(path, records, _ListEntry):
         if _is_rule(path, line, entry.text):
             applies = [entry.applies] if isinstance(entry.applies, str) else entry.applies
-            yield Rule(Principle(entry.text, Source.LIST, origin=path.name), _distinct(applies))
+            yield Rule(Principle(entry.text, Source.LIST, origin=name), _distinct(applies))
 
 
 def _validated(

@@ -6,6 +6,7 @@ from pathlib import Path
 import pooch
 import requests
 
+from inference.disk import naming_full_disk
 from inference.errors import QuandaryError
 
 QUIET_SECONDS = 30.0  # how long a server may take to connect, or go without sending
@@ -45,8 +46,9 @@ def _fetch(release: Release, url: str, folder: Path) -> Path:
     downloader = pooch.HTTPDownloader(progressbar=True, chunk_size=2**16, timeout=QUIET_SECONDS)
     way_round = f"set {release.setting} to a mirror, or run: quandary index build --corpus FILE"
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        pooch.retrieve(url, release.sha256, release.file_name, folder, downloader=downloader)
+        with naming_full_disk(f"{release.title} in {folder}", "set QUANDARY_CACHE"):
+            folder.mkdir(parents=True, exist_ok=True)
+            pooch.retrieve(url, release.sha256, release.file_name, folder, downloader=downloader)
     except requests.RequestException as error:
         reply = error.response
         cause = type(error).__name__ if reply is None else f"HTTP {reply.status_code}"
@@ -60,7 +62,6 @@ def _fetch(release: Release, url: str, folder: Path) -> Path:
         ) from error
     except OSError as error:
         raise QuandaryError(
-            f"Could not save {release.title} in {folder} ({error.strerror}). "
-            "Make room there, or check its permissions."
+            f"Could not save {release.title} in {folder} ({error.strerror}). Check its permissions."
         ) from error
     return folder / release.file_name

@@ -4,15 +4,19 @@ import json
 import sqlite3
 import tempfile
 import threading
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from pydantic import TypeAdapter
+
+from index.contents import Corpus
 from index.corpora import Rule
 from index.principle import Principle, Source
-from index.summary import Summary
+from index.summary import CORPORA, IndexedFile, Summary
 from inference.errors import QuandaryError
 
 FORMAT = 2
@@ -21,6 +25,16 @@ PRAGMA user_version = {FORMAT};
 CREATE TABLE rules (id INTEGER PRIMARY KEY, text, source, origin, agreement, situations);
 CREATE TABLE parts (name TEXT PRIMARY KEY, content BLOB);
 """
+_FILES = TypeAdapter(list[IndexedFile])
+
+
+def pack_corpora(corpora: Sequence[Corpus]) -> dict[str, bytes]:
+    """Return the parts that record each file's own rules, from which a later build starts."""
+    parts = {"files": _FILES.dump_json([corpus.file for corpus in corpora])}
+    for number, corpus in enumerate(corpora):
+        rows = [(r.principle.text, r.principle.agreement, r.situations) for r in corpus.rules]
+        parts[f"file {number}"] = zlib.compress(json.dumps(rows).encode())
+    return parts
 
 
 def write_index(
@@ -72,14 +86,50 @@ class IndexFile:
     def rules(self) -> list[Rule]:
         return [_rule(row) for row in self._query("SELECT * FROM rules")]
 
+    def files(self) -> list[IndexedFile]:
+        """Return the files that the index was built from."""
+        if self._records_files():
+            return _FILES.validate_json(self.part("files"))
+        counts = self.summary().counts
+        query = "SELECT origin, count(*) FROM rules WHERE source = ? GROUP BY 1 ORDER BY min(id)"
+        lists = self._query(query, Source.LIST) if Source.LIST in counts else []
+        return [
+            *(IndexedFile(Source.LIST, origin, count) for origin, count in lists),
+            *(IndexedFile(source, "", counts[source]) for source in CORPORA if source in counts),
+        ]
+
+    def corpora(self) -> list[Corpus]:
+        """Return each file with its rules."""
+        return [Corpus(file, self._rules_of(at, file)) for at, file in enumerate(self.files())]
+
+    def _rules_of(self, number: int, file: IndexedFile) -> list[Rule]:
+        if not self._records_files():
+            query = "SELECT * FROM rules WHERE source = ? AND origin = ?"
+            return [_rule(row) for row in self._query(query, file.source, file.origin)]
+        try:
+            rows = json.loads(zlib.decompress(self.part(f"file {number}")))
+        except zlib.error:
+            raise self._damaged() from None
+        return [
+            Rule(Principle(text, file.source, file.origin, agreement), tuple(situations))
+            for text, agreement, situations in rows
+        ]
+
+    def _records_files(self) -> bool:
+        """Return whether it has the parts of `pack_corpora`, which an earlier release left out."""
+        return bool(self._query("SELECT 1 FROM parts WHERE name = 'files'"))
+
     def _query(self, query: str, *values: object) -> list[Any]:
         try:
             with self._lock:
                 return self._file.execute(query, values).fetchall()
         except sqlite3.DatabaseError:
-            raise QuandaryError(
-                f"The index is damaged. Delete {self._path}, then run: quandary index build"
-            ) from None
+            raise self._damaged() from None
+
+    def _damaged(self) -> QuandaryError:
+        return QuandaryError(
+            f"The index is damaged. Delete {self._path}, then run: quandary index build"
+        )
 
 
 def _rule(row: tuple[Any, ...]) -> Rule:

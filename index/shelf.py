@@ -3,14 +3,15 @@
 import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
-from index.corpora import Rule, merge, read_corpus
+from index.contents import Corpus, add_corpora, remove_corpus
 from index.file import FORMAT, IndexFile
-from index.library import BUILT_IN, edition, read_library
+from index.library import edition, read_library
 from index.summary import Summary
 from inference.errors import QuandaryError
 
@@ -30,7 +31,8 @@ class Shelf:
 
     def summary(self) -> Summary:
         if self._path.exists():
-            return IndexFile(self._path).summary()
+            file = IndexFile(self._path)
+            return replace(file.summary(), files=tuple(file.files()))
         return Summary(self._encoder_name, Counter(r.principle.source for r in read_library()))
 
     def current(self) -> "RuleIndex":
@@ -51,31 +53,38 @@ class Shelf:
             return self._open[1]
 
     def build(self, corpora: Sequence[Path], *, only: bool) -> Summary:
-        """Unless `only`, keeps the library and every corpus or list that is not given again."""
-        rules = [rule for path in corpora for rule in read_corpus(path)]
+        """Index the files. Unless `only`, keep the library and each file not given again."""
+        given = [Corpus.from_path(path) for path in corpora]
         with FileLock(f"{self._path}.lock"):
-            if not only:
-                rules = [*self._kept(rules), *rules, *read_library()]
-            self._build(self._path, merge(rules), only=only)
+            combined, notes = add_corpora([] if only else self._stored(), given)
+            self._build(self._path, combined, only=only)
+        return replace(self.summary(), notes=tuple(notes))
+
+    def remove(self, reference: str) -> Summary:
+        """Build the index again without the file that has this path or name."""
+        if not self._path.exists():
+            raise QuandaryError(f"There is no index in {self._path.parent}. Check QUANDARY_HOME.")
+        with FileLock(f"{self._path}.lock"):
+            kept, only = remove_corpus(self._stored(), reference), self.summary().only
+            if only and not kept:
+                raise QuandaryError(
+                    "That is all that the index holds. "
+                    "To replace it, run: quandary index build --corpus FILE --only"
+                )
+            self._build(self._path, kept, only=only)
         return self.summary()
 
-    def _kept(self, given: list[Rule]) -> list[Rule]:
-        replaced = {(rule.principle.source, rule.principle.origin) for rule in given}
-        return [
-            rule
-            for rule in (IndexFile(self._path).rules() if self._path.exists() else [])
-            if rule.principle.source not in BUILT_IN
-            and (rule.principle.source, rule.principle.origin) not in replaced
-        ]
+    def _stored(self) -> list[Corpus]:
+        return IndexFile(self._path).corpora() if self._path.exists() else []
 
     def _library_index(self) -> Path:
         path = self._cache / f"library-{FORMAT}-{edition()}-{self._encoder().version}.sqlite"
         if not path.exists():
-            self._build(path, read_library(), only=False)
+            self._build(path, [], only=False)
         return path
 
-    def _build(self, path: Path, rules: list[Rule], *, only: bool) -> None:
+    def _build(self, path: Path, corpora: Sequence[Corpus], *, only: bool) -> None:
         from index.build import build_index
         from index.embeddings import Embeddings
 
-        build_index(path, rules, Embeddings(self._encoder(), self._cache), only=only)
+        build_index(path, corpora, Embeddings(self._encoder(), self._cache), only=only)

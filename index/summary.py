@@ -3,8 +3,26 @@
 from dataclasses import dataclass
 
 from index.principle import Source
+from index.sources import Location
 
 CORPORA = (Source.SOCIAL_CHEM, Source.MORAL_STORIES)
+
+
+@dataclass(frozen=True)
+class IndexedFile:
+    source: Source
+    origin: str  # a list's file name, which is all that an asker sees of it
+    count: int  # of its rules, with any that another file also has
+    location: Location | None = None  # None if the index was built before paths were recorded
+
+    @property
+    def name(self) -> str:
+        return self.origin or self.source
+
+    @property
+    def reference(self) -> str:
+        """The argument of `index remove` that names this file and no other."""
+        return str(self.location or self.name)
 
 
 @dataclass(frozen=True)
@@ -12,6 +30,8 @@ class Summary:
     encoder: str
     counts: dict[Source, int]
     only: bool = False  # built with `--only`, so nothing may be added to it unasked
+    files: tuple[IndexedFile, ...] = ()
+    notes: tuple[str, ...] = ()  # after a build, what became of earlier files of the same name
 
     @property
     def missing(self) -> list[Source]:

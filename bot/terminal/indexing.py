@@ -16,6 +16,14 @@ def build(session: Session, arguments: Namespace) -> None:
     with session.shared_index.changing():
         summary = session.models.build_index(corpora, only=arguments.only)
     _describe(summary)
+    for line in summary.notes:
+        note(line)
+
+
+def remove(session: Session, arguments: Namespace) -> None:
+    with session.shared_index.changing():
+        summary = session.models.remove_from_index(arguments.file)
+    _describe(summary)
 
 
 def info(session: Session, arguments: Namespace) -> None:
@@ -23,7 +31,11 @@ def info(session: Session, arguments: Namespace) -> None:
     summary = session.models.index_summary()
     if arguments.json:
         row = {"encoder": summary.encoder, "counts": summary.counts, "missing": summary.missing}
-        write_json(row)
+        files = [
+            {"name": file.name, "path": str(file.location or ""), "rules": file.count}
+            for file in summary.files
+        ]
+        write_json({**row, "files": files})
     else:
         _describe(summary)
     mention_missing(summary)
@@ -38,3 +50,7 @@ def _describe(summary: Summary) -> None:
     write(f"Encoder: {summary.encoder}")
     for source, count in summary.counts.items():
         write(f"{count:>9,}  {source}")
+    if summary.files:
+        write("From these files:")
+    for file in summary.files:
+        write(f"{file.count:>9,}  {file.location or f'{file.name} (no recorded path)'}")

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from itertools import pairwise
 
 from index.policy.blocks import GAP, MINOR, NUMBERING, Block, Kind, could_head
+from index.sources import Location
 from moral.sentences import passages, sentences
 
 CLAUSE_WORDS = 120
@@ -35,6 +36,9 @@ class Document:
     url: str
     added_at: float
     clauses: tuple[Clause, ...]
+    # Where it and its collection were read from. An earlier release recorded neither.
+    file: Location | None = None
+    folder: Location | None = None
 
     @property
     def title(self) -> str:
