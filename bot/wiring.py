@@ -146,6 +146,9 @@ class Models:
         settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         return self._shelf.build(files, only=only)
 
+    def remove_from_index(self, reference: str) -> Summary:
+        return self._shelf.remove(reference)
+
     def index_summary(self) -> Summary:
         """Loads no model."""
         return self._shelf.summary()
