@@ -5,8 +5,9 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, NoReturn, TextIO
 
+from inference.disk import DiskFullError, is_disk_full
 from inference.errors import QuandaryError
 
 if TYPE_CHECKING:
@@ -29,21 +30,42 @@ def main(
     module, function = arguments.run.split(".")
     try:
         command = getattr(import_module(f"bot.terminal.{module}"), function)
-        with import_module("bot.terminal.session").Session(models) as session:
+        with import_module("bot.terminal.session").Session(models, arguments.run) as session:
             status: int = command(session, arguments) or 0
         sys.stdout.flush()
-    except QuandaryError as error:
-        import_module("bot.terminal.output").note(str(error))
-        return 1
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:  # as with `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard(sys.stdout)
         return 141
     except Exception as error:  # noqa: BLE001 - its message might quote a quandary
-        print(f"This is a bug: {import_module('bot.logs').describe(error)}", file=sys.stderr)
-        return 70
+        return _report(error)
     return status
+
+
+def _report(error: Exception) -> int:
+    """Say what went wrong on stderr, and return the exit status."""
+    try:
+        sys.stdout.flush()
+    except OSError as failure:
+        _discard(sys.stdout)
+        if is_disk_full(failure):
+            error = DiskFullError("the output", "send it to another disk")
+    expected = isinstance(error, QuandaryError) or is_disk_full(error)
+    description = import_module("bot.logs").describe(error)
+    try:
+        if expected:
+            import_module("bot.terminal.output").note(description)
+        else:
+            print(f"This is a bug: {description}", file=sys.stderr)
+    except OSError:
+        _discard(sys.stderr)
+    return 1 if expected else 70
+
+
+def _discard(stream: TextIO) -> None:
+    """Drop a stream that cannot be written, so that Python does not fail to flush it at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def parser() -> Parser:
@@ -77,6 +99,8 @@ def parser() -> Parser:
         help="index this file instead of downloading: Social-Chem, Moral Stories, or a list",
     )
     build.add_argument("--only", action="store_true", help="those files and nothing else")
+    remove = _command(index, "remove", "indexing.remove", "Take a file's rules out of the index")
+    remove.add_argument("file", metavar="FILE", help="its path, or its name in `info`")
     _json(_command(index, "info", "indexing.info", "Say what the index holds"))
 
     _policy(_group(commands, "policy", "Keep the organisation's own rules", "policy.listing"))
@@ -113,13 +137,18 @@ def _policy(policy: "Commands") -> None:
     add.add_argument(
         "path", metavar="FILE|FOLDER", help="Markdown, text, DOCX, PDF, HTML, CSV, XLSX"
     )
-    add.add_argument("--name", default="", metavar="N", help="default: the file's or the folder's")
+    add.add_argument(
+        "--name",
+        default="",
+        metavar="N",
+        help="replaces whatever has this name; default: the file's or the folder's",
+    )
     add.add_argument("--url", default="", metavar="U", help="a link to show with each quotation")
     listing = _command(policy, "list", "policy.listing", "List the documents")
     listing.add_argument("--clauses", action="store_true", help="and every clause")
     _json(listing)
     _command(policy, "remove", "policy.remove", "Remove a document or a folder").add_argument(
-        "name"
+        "name", help="its name in `list`, or its path"
     )
 
 

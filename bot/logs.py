@@ -6,6 +6,7 @@ import sys
 import traceback
 from datetime import UTC, datetime
 
+from inference.disk import DiskFullError, causes, is_disk_full
 from inference.errors import QuandaryError
 
 # DBOS sees only ids. Any other library may quote a payload or a prompt.
@@ -23,6 +24,8 @@ class Discreet(logging.Formatter):
         trusted = record.name.partition(".")[0] in _TRUSTED
         place = f"in {record.funcName} ({record.filename}:{record.lineno})"
         error = record.exc_info[1] if record.exc_info else None
+        if error is None and (handled := sys.exception()) and is_disk_full(handled):
+            error = handled  # a warning that the database is out of reach should say why
         fields = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname,
@@ -37,10 +40,25 @@ class Discreet(logging.Formatter):
 
 
 def describe(error: BaseException) -> str:
+    """Return the error's fix if it has one, and otherwise only its type and where it arose."""
+    if is_disk_full(error):
+        return _describe_full_disk(error)
     if isinstance(error, QuandaryError):
         return str(error)
     frames = traceback.format_list(traceback.extract_tb(error.__traceback__))
     return f"{type(error).__name__}\n{''.join(frames)}".rstrip()
+
+
+def _describe_full_disk(error: BaseException) -> str:
+    if named := next((one for one in causes(error) if isinstance(one, DiskFullError)), None):
+        return str(named)
+    if any(hasattr(one, "sqlite_errorname") for one in causes(error)):
+        return str(DiskFullError("the database in QUANDARY_HOME"))
+    if any(hasattr(one, "sqlstate") for one in causes(error)):
+        return str(DiskFullError("the database on the PostgreSQL server"))
+    if isinstance(error, QuandaryError):
+        return f"The disk is full. Free some space. {error}"
+    return str(DiskFullError("the output, or a file in QUANDARY_HOME, QUANDARY_CACHE or TMPDIR"))
 
 
 def configure(level: int, *, structured: bool = False) -> None:

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from inference.errors import QuandaryError
 
 _ERRNOS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+# SQLite reports a quota or a limit on a file's size only as a failed write.
+_SQLITE_CODES = ("SQLITE_FULL", "SQLITE_IOERR_SHMSIZE", "SQLITE_IOERR_WRITE")
 _POSTGRESQL_DISK_FULL = "53100"
 
 
@@ -17,7 +19,8 @@ class DiskFullError(QuandaryError):
     def __init__(self, what: str, alternative: str = "") -> None:
         otherwise = f", or {alternative}" if alternative else ""
         super().__init__(
-            f"The disk is full: there is no room for {what}. Free some space{otherwise}."
+            f"The disk is full: there is no room for {what}. Free some space{otherwise}. "
+            "If it has space, look for a quota or a failing disk."
         )
 
 
@@ -54,7 +57,7 @@ def _reports_full_disk(error: BaseException) -> bool:
     if isinstance(error, OSError) and error.errno:
         return error.errno in _ERRNOS
     if code := getattr(error, "sqlite_errorname", None):
-        return code in ("SQLITE_FULL", "SQLITE_IOERR_SHMSIZE")
+        return code in _SQLITE_CODES
     if code := getattr(error, "sqlstate", None):
         return bool(code == _POSTGRESQL_DISK_FULL)
     # Libraries written in Rust pass on only the system's words and number.

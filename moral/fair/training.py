@@ -60,7 +60,9 @@ class Run:
             "model": self.model.state_dict(),
             "optimiser": self.optimiser.state_dict(),
         }
-        torch.save(kept, draft := path.with_name(f"{path.name}.part"))
+        # Given a path, torch would not say why a write failed.
+        with (draft := path.with_name(f"{path.name}.part")).open("wb") as file:
+            torch.save(kept, file)
         draft.replace(path)
 
     def step(self, batch: Sequence[Pair]) -> float:

@@ -7,6 +7,7 @@ import pytest
 
 from index import download
 from inference.errors import QuandaryError
+from tests.disks import files_limited_to
 
 RULES, STORIES = b"rules " * 1000, b"stories " * 1000
 
@@ -88,3 +89,9 @@ def test_a_folder_that_cannot_be_made_is_named(fetch, folder):
     folder.write_text("a file in the way")
     with pytest.raises(QuandaryError, match=r"Could not save .*corpora"):
         fetch()
+
+
+def test_a_download_with_no_room_names_the_full_disk_and_leaves_nothing(fetch, folder):
+    with pytest.raises(QuandaryError, match=r"disk is full.*corpora"), files_limited_to(2):
+        fetch()
+    assert list(folder.iterdir()) == []

@@ -1,5 +1,4 @@
 import os
-import resource
 import shutil
 
 import numpy as np
@@ -11,6 +10,7 @@ from inference.errors import ModelError
 from inference.integrity import MANIFEST
 from inference.models import Encoder
 from inference.store import ModelStore
+from tests.disks import files_limited_to
 
 
 @pytest.fixture(scope="module")
@@ -96,11 +96,6 @@ def test_a_cached_prompt_that_was_cut_short_is_dropped_and_the_model_kept(store,
 
 
 def test_a_conversion_that_runs_out_of_room_says_so_and_leaves_nothing(model, tmp_path):
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, limits[1]))
-    try:
-        with pytest.raises(DiskFullError, match=r"disk is full.*QUANDARY_CACHE"):
-            ModelStore(tmp_path).converted("encoder", model)
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    with files_limited_to(20_000), pytest.raises(DiskFullError, match="QUANDARY_CACHE"):
+        ModelStore(tmp_path).converted("encoder", model)
     assert not [path for path in tmp_path.iterdir() if path.is_dir()]
