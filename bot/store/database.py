@@ -85,11 +85,6 @@ class Database:
         with self.reading() as db:
             return _schema(db) != self._schema
 
-    def copy_into(self, folder: Path) -> None:
-        """SQLite only. The copy is of one moment, even while the bot is running."""
-        with self.reading() as db:
-            db.exec_driver_sql("VACUUM INTO ?", (str(_private_file(folder)),))
-
     def close(self) -> None:
         self.engine.dispose()
 
@@ -99,6 +94,28 @@ class Database:
             config.set_main_option("script_location", "bot.store:migrations")
             command.upgrade(config, "head")
             self._schema = _schema(db)
+
+
+def database_exists(settings: Settings) -> bool:
+    """Return whether there is a database to open. PostgreSQL refuses a wrong name by itself."""
+    try:
+        return bool(settings.database_url or (settings.home / FILE).stat().st_size)
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    except OSError:
+        return True  # opening it will name the cause
+
+
+def require_database(settings: Settings) -> None:
+    if not database_exists(settings):
+        raise QuandaryError(describe_missing(settings))
+
+
+def describe_missing(settings: Settings) -> str:
+    return (
+        f"There is no database in {settings.home}. "
+        "If you expected one, check QUANDARY_HOME and QUANDARY_DATABASE_URL."
+    )
 
 
 def upsert(db: sa.Connection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:

@@ -8,14 +8,17 @@ from functools import cached_property
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
 
+from bot.logs import describe
 from bot.screens.notices import Notice
 from bot.screens.screen import Message, Screen
 from bot.screens.voice import Voice
 from bot.slack.manifest import SCOPES
 from bot.slack.sender import RefusedError, Sender
 from bot.slack.signin import credentials, identify, sign_in
+from bot.store.database import database_exists
 from bot.terminal.output import write
 from bot.terminal.session import Session
+from inference.disk import is_disk_full
 from inference.errors import QuandaryError
 
 GIGABYTES_TO_FETCH = 12
@@ -77,8 +80,11 @@ class Doctor:
         return f"The bot and every moderator are in {channel}."
 
     def database(self) -> str:
+        existed = database_exists(self._settings)
         with self._session.database.writing("doctor") as db:
             name = db.dialect.name
+        if not self._session.database.shared:
+            name = f"{'The' if existed else 'A new, empty'} SQLite file in {self._settings.home}"
         try:
             identify(self._sender)
         except QuandaryError:
@@ -135,8 +141,10 @@ def doctor(session: Session, _: Namespace) -> None:
             verdict, words = "ok", check()
         except AdviceError as advice:
             verdict, words = "warn", str(advice)
-        except QuandaryError as error:
-            verdict, words = "FAIL", str(error)
+        except Exception as error:
+            if not (isinstance(error, QuandaryError) or is_disk_full(error)):
+                raise
+            verdict, words = "FAIL", describe(error)
             failed.append(check.__name__)
         write(f"{verdict:<5}{check.__name__:<12}{words}")
     if failed:

@@ -1,9 +1,11 @@
 """What a command can use. Each part is imported and made only if the command asks for it."""
 
 import logging
+import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bot import logs
@@ -16,11 +18,23 @@ if TYPE_CHECKING:
     from bot.store.shared_index import SharedIndex
     from bot.terminal.office import Office
 
+# A mistyped QUANDARY_HOME must not pass for an install that holds nothing. These commands have
+# nothing to add, so where there is no database they say so, and work on an empty temporary one.
+_NEVER_CREATE_A_HOME = (
+    "cases.",
+    "indexing.info",
+    "indexing.remove",
+    "policy.listing",
+    "policy.remove",
+    "review.",
+)
+
 
 class Session(ExitStack):
-    def __init__(self, make_models: Callable[[Settings], Models] | None) -> None:
+    def __init__(self, make_models: Callable[[Settings], Models] | None, command: str = "") -> None:
         super().__init__()
         self.make_models = make_models or Models
+        self._command = command
         logs.configure(logging.INFO)
 
     @cached_property
@@ -33,9 +47,15 @@ class Session(ExitStack):
 
     @cached_property
     def database(self) -> "Database":
-        from bot.store.database import Database
+        from bot.store.database import Database, database_exists, describe_missing
+        from bot.terminal.output import note
 
-        database = Database.from_settings(self.settings)
+        settings = self.settings
+        if self._command.startswith(_NEVER_CREATE_A_HOME) and not database_exists(settings):
+            note(describe_missing(settings))
+            empty = Path(self.enter_context(tempfile.TemporaryDirectory()))
+            settings = settings.model_copy(update={"home": empty})
+        database = Database.from_settings(settings)
         self.callback(database.close)
         return database
 

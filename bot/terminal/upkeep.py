@@ -1,13 +1,13 @@
 """`quandary fetch` and `quandary backup`."""
 
-import shutil
 from argparse import Namespace
 from pathlib import Path
 
 from bot.preparation import complete_index
+from bot.store.backup import back_up
 from bot.terminal.output import write
 from bot.terminal.session import Session
-from inference.errors import QuandaryError
+from index.sources import printable
 
 
 def fetch(session: Session, arguments: Namespace) -> None:
@@ -21,16 +21,11 @@ def fetch(session: Session, arguments: Namespace) -> None:
 
 
 def backup(session: Session, arguments: Namespace) -> None:
-    if session.database.shared:
-        raise QuandaryError("The database is PostgreSQL, and holds the index too. Run: pg_dump")
-    folder, index = Path(arguments.folder), session.settings.index_path
-    try:
-        folder.mkdir(mode=0o700, parents=True)
-        session.database.copy_into(folder)
-        if index.exists():
-            shutil.copy(index, folder)
-    except OSError as error:
-        raise QuandaryError(
-            f"Cannot write {folder} ({error.strerror}). Name a new folder."
-        ) from None
-    write(f"Saved. To restore it, stop the bot and use {folder} as QUANDARY_HOME.")
+    folder = Path(arguments.folder)
+    saved = back_up(session.settings, folder)
+    cases = f"{saved.cases:,} case{'s' * (saved.cases != 1)}"
+    write(
+        f"Saved. It holds the database of {session.settings.home}, with {cases}"
+        f"{', and its index' * saved.has_index}. "
+        f"To restore it, stop the bot and use {printable(folder)} as QUANDARY_HOME."
+    )

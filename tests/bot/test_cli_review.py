@@ -78,5 +78,5 @@ def test_forget_removes_the_case_and_its_item(cli, case, home):
 
 def test_the_data_folder_is_private(cli, home):
     home.mkdir(mode=0o755)
-    cli("export")
+    cli("ask", "--yes", QUANDARY)
     assert {stat.S_IMODE(path.stat().st_mode) & 0o077 for path in (home, *home.iterdir())} == {0}
