@@ -8,6 +8,7 @@ from bot.conversation.events import Deleted
 from bot.screens.asker import turn_screen
 from bot.screens.voice import Voice
 from bot.store import cases
+from bot.store.database import require_database
 from bot.terminal.output import confirmed, render, write, write_json
 from bot.terminal.session import Session
 from inference.errors import QuandaryError
@@ -47,6 +48,8 @@ def export(session: Session, _: Namespace) -> None:
 
 
 def forget(session: Session, arguments: Namespace) -> None:
+    if arguments.all:
+        require_database(session.settings)
     desk = session.office.desk
     session.office.work.scrub()  # finishes an earlier deletion that could not
     with desk.database.reading() as db:
