@@ -157,4 +157,4 @@ def _is_rule(path: Path, line: int, text: str) -> bool:
     if len(text) > MAX_RULE_CHARACTERS:
         problem = f"the rule has {len(text):,} characters. Cut it to {MAX_RULE_CHARACTERS:,}."
         raise RecordError(path, line, problem)
-    return bool(text)
+    return any(map(str.isalnum, text))  # not a code fence, or a row of dashes

@@ -209,3 +209,8 @@ def test_merging_keeps_the_first_wording_and_every_situation():
     other = Rule(Principle("Do pry.", Source.LIST), ("c",))
     again = Rule(Principle(" DON\u2019T  pry", Source.SOCIAL_CHEM, agreement=4), ("b", "a"))
     assert merge([Rule(first, ("a",)), other, again]) == [Rule(first, ("a", "b")), other]
+
+
+def test_a_line_with_no_words_is_not_a_rule(tmp_path):
+    (path := tmp_path / "pasted.csv").write_text("```csv\ntext\n-----\nBe kind.\n```\n")
+    assert [rule.principle.text for rule in read_corpus(path)] == ["Be kind."]
