@@ -82,6 +82,12 @@ def parser() -> Parser:
         help="argue from this principle instead of suggested ones (up to three times)",
     )
     ask.add_argument("--case", metavar="CASE", help="the text is a follow-up to this case")
+    ask.add_argument(
+        "--safe",
+        action="store_true",
+        help="after help lines, say: I am safe, and this is about something else",
+    )
+    _send(ask)
     _reading(commands, "suggest", "lookup.suggest", "Suggest principles for a quandary")
     search = _reading(commands, "search", "lookup.search", "Rank the index's principles for a text")
     search.add_argument("--top", type=_positive, default=10, metavar="N", help="default: 10")
@@ -104,7 +110,7 @@ def parser() -> Parser:
     _json(_command(index, "info", "indexing.info", "Say what the index holds"))
 
     _policy(_group(commands, "policy", "Keep the organisation's own rules", "policy.listing"))
-    _review(_group(commands, "review", "Review held and reported replies", "review.listing"))
+    _review(_group(commands, "review", "Review held and flagged replies", "review.listing"))
 
     _command(commands, "export", "cases.export", "Print the terminal's cases as JSON Lines")
     forget = _command(commands, "forget", "cases.forget", "Delete a case, or all of them")
@@ -164,7 +170,7 @@ def _review(review: "Commands") -> None:
     release.add_argument("--text", help="replace a paragraph; the gate checks it")
     release.add_argument("--paragraph", type=_positive, metavar="N", help="default: the last")
     release.add_argument("-y", "--yes", action="store_true", help="confirm overriding the gate")
-    on_item("rewrite", "Have the reply written again")
+    _send(on_item("rewrite", "Have the reply written again"))
     reject = on_item("reject", "Reject a reply")
     reject.add_argument("--reason", default="It was not suitable.", help="what the asker is told")
     retire = on_item("retire", "Stop suggesting one of a reply's principles")
@@ -237,6 +243,12 @@ def _reading(commands: "Commands", name: str, run: str, summary: str) -> Parser:
     )
     _json(command)
     return command
+
+
+def _send(command: Parser) -> None:
+    command.add_argument(
+        "--send", action="store_true", help="agree to send an older case to a new hosted model"
+    )
 
 
 def _json(command: Parser) -> None:

@@ -7,12 +7,23 @@ from dataclasses import dataclass, replace
 import sqlalchemy as sa
 
 from bot.conversation.case import TERMINAL, Case
-from bot.conversation.effects import THINKING, Charge, Do, Record, RefreshHome, Step, Task, Tell
-from bot.conversation.events import Asked, Circumstances, Event, Retracted
+from bot.conversation.effects import (
+    THINKING,
+    Charge,
+    Do,
+    MarkSafe,
+    Record,
+    RefreshHome,
+    StartCrisis,
+    Step,
+    Task,
+    Tell,
+)
+from bot.conversation.events import Asked, Circumstances, Crisis, Event, Retracted, Triaged
 from bot.conversation.machine import advance
 from bot.jobs.job import Dispatcher, Job
 from bot.settings import Settings
-from bot.store import audit, cases, line, people, queue
+from bot.store import audit, cases, crises, line, people, queue, retired
 from bot.store.database import Database
 
 DAY = 24 * people.HOUR
@@ -25,6 +36,24 @@ class Desk:
     dispatcher: Dispatcher
     clock: Callable[[], float] = time.time
 
+    @property
+    def host(self) -> str:
+        """Return the hosted model's host, with any unusual port, or "" for the local model."""
+        if (url := self.settings.model_url) is None:
+            return ""
+        usual = url.port == {"http": 80, "https": 443}[url.scheme]
+        return f"{url.host}" if usual else f"{url.host}:{url.port}"
+
+    def in_crisis(self, workspace: str, person: str) -> bool:
+        """Return whether everything from this person gets help lines at present."""
+        with self.database.reading() as db:
+            return crises.state(db, workspace, person, self.clock()) is Crisis.ACTIVE
+
+    def mark_safe(self, workspace: str, person: str) -> None:
+        """Record that the person has said that they are safe."""
+        with self.database.writing(person) as db:
+            crises.mark_safe(db, workspace, person)
+
     def case(self, case_id: str) -> Case | None:
         with self.database.reading() as db:
             return cases.load(db, case_id)
@@ -36,7 +65,7 @@ class Desk:
             before = cases.load(db, case_id) or self._new_case(db, case_id, event, now)
             if before is None:
                 return None
-            step = advance(before, event, self._circumstances(db, before, now))
+            step = advance(before, event, self._circumstances(db, before, event, now))
             if step.case != before:
                 cases.save(db, step.case, now)
                 queue.update(db, before, step.case)
@@ -65,25 +94,39 @@ class Desk:
         if not isinstance(event, Asked | Retracted):
             return None
         user, place = event.user, event.place
-        unaware = isinstance(event, Asked) and people.inform(
-            db, place.workspace, user, self.settings
-        )
-        return Case(case_id, user, place, now, unaware=unaware)
+        case = Case(case_id, user, place, now)
+        if isinstance(event, Retracted):
+            return case
+        unaware = people.inform(db, place.workspace, user, self.settings)
+        # To ask after being told of the host is to agree to it. In the terminal, the asker set it.
+        host = self.host if place.workspace == TERMINAL or not unaware else ""
+        return replace(case, unaware=unaware, host=host, alias=event.alias, follows=event.follows)
 
-    def _circumstances(self, db: sa.Connection, case: Case, now: float) -> Circumstances:
+    def _circumstances(
+        self, db: sa.Connection, case: Case, event: Event, now: float
+    ) -> Circumstances:
         settings, workspace = self.settings, case.place.workspace
-        # In the terminal the asker chose the model, and pays for it.
-        in_slack = workspace != TERMINAL
+        crisis = crises.state(db, workspace, case.person, now)
+        may_refer = crisis is Crisis.ACTIVE or isinstance(event, Triaged)
+        referred = cases.referred(db, case) if may_refer else []
+        disclosures = [one for one in referred if one.has_disclosure]
+        # In the terminal the asker pays for the model, and no limit may stand before help lines.
+        limited = workspace != TERMINAL and crisis is not Crisis.ACTIVE
         wait = people.minutes_to_wait(db, workspace, case.asker, settings.requests_per_hour, now)
         return Circumstances(
             now=now,
             moderators=settings.moderators,
             allow_outsiders=settings.allow_outsiders,
-            hosted=in_slack and settings.model_url is not None,
-            minutes_to_wait=wait if in_slack else 0,
+            host=self.host,
+            minutes_to_wait=wait if limited else 0,
             keep=settings.keep_days * DAY,
             remind_after=settings.review_remind_hours * people.HOUR,
             expire_after=settings.review_expire_days * DAY,
+            crisis=crisis,
+            next_wording=1 + max((t.wording for one in referred for t in one.turns), default=0),
+            follows_disclosure=any(one.id in case.follows for one in disclosures),
+            recent_disclosure=any(one.asked_at > now - DAY for one in disclosures),
+            retired=frozenset(retired.listed(db).values()),
         )
 
 
@@ -104,5 +147,9 @@ def _carry_out(db: sa.Connection, step: Step, now: float) -> Iterator[Job]:
                 yield replace(job, task=Task.HOME, user=user)
             case Charge():
                 people.charge(db, job.workspace, case.asker, now)
+            case StartCrisis():
+                crises.start(db, job.workspace, case.person, now)
+            case MarkSafe():
+                crises.mark_safe(db, job.workspace, case.person)
             case Record():
                 audit.add(db, job.workspace, effect, now)

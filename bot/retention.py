@@ -6,7 +6,7 @@ from bot.conversation.effects import Task
 from bot.conversation.events import Deleted, TimePassed
 from bot.desk import DAY, Desk
 from bot.jobs.job import Job
-from bot.store import cases, installs, people, queue, signatures
+from bot.store import cases, crises, installs, people, queue, signatures
 
 PURGE_AFTER = 7 * DAY
 REDELIVERY = 2 * DAY  # Slack can send an event again for a day, so an empty case outlasts that
@@ -28,6 +28,7 @@ def sweep(desk: Desk, only: str | None = None) -> None:
     with desk.database.writing("sweep") as db:
         cases.drop_deleted(db, before=now - REDELIVERY)
         people.drop_old_requests(db, now)
+        crises.drop_old(db, now)
         signatures.drop_old(db, now)
 
 

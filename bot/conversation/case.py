@@ -55,15 +55,20 @@ class Status(StrEnum):
     WITHDRAWN = auto()
     REFERRED = auto()
     DECLINED = auto()
+    REPLIED = auto()  # with the fixed notice that nothing has been sent to anyone
     CANCELLED = auto()
     ERASED = auto()  # a follow-up that the asker edited or deleted
 
 
 class Remark(StrEnum):
-    """Something that a person is told. The catalogue has a notice of the same name for each."""
+    """Something that a person is told. The catalogue has the words for each."""
 
     CRISIS = auto()
+    CRISIS_AGAIN = auto()  # the reply to anything in the day after a crisis
+    SAFE = auto()
     SUPPORT = auto()
+    SUPPORT_AGAIN = auto()  # the reply to anything that follows a disclosure in its thread
+    REPORT = auto()  # the bot was asked to pass something on, which it cannot do
     HARM = auto()
     OTHER = auto()
     LANGUAGE = auto()
@@ -80,6 +85,7 @@ class Remark(StrEnum):
     PRINCIPLE_HELD = auto()
     PRINCIPLE_LENGTH = auto()
     PRINCIPLE_LATE = auto()
+    PRINCIPLE_RETIRED = auto()
     NO_MORE = auto()
     CHOOSE_FEWER = auto()
     NOT_YOURS = auto()
@@ -97,6 +103,11 @@ class Remark(StrEnum):
     BLANK = auto()
     EDIT_HELD = auto()
     REASON_HELD = auto()
+
+
+CRISIS_REMARKS = (Remark.CRISIS, Remark.CRISIS_AGAIN)
+SUPPORT_REMARKS = (Remark.SUPPORT, Remark.SUPPORT_AGAIN)
+REFERRALS = (*CRISIS_REMARKS, *SUPPORT_REMARKS)
 
 
 @dataclass(frozen=True)
@@ -132,7 +143,7 @@ class Turn:
     number: int
     status: Status
     revision: int = 0  # a button or a job from another revision is stale
-    paused: bool = False  # the status's work waits for the asker to press a button
+    paused: bool = False  # the turn waits for the asker to press a button
     remark: Remark | None = None  # why the turn is paused, referred or declined
     minutes: int = 0  # until a limit lifts
     typed: tuple[str, ...] = field(default=(), repr=False)  # the asker's principles, unchecked
@@ -149,6 +160,16 @@ class Turn:
     message: str = ""  # the id of the message that held it
     edited_at: float = 0
     thread: str = ""  # where to reply, if not where the case is
+    wording: int = 0  # counts a person's repeated referrals, so that each is worded differently
+    said_safe: bool = False  # the asker pressed "I am safe" under this turn's help lines
+    urgent: bool = False  # the turn carries the urgent-help line because of an earlier message
+    report: bool = False  # the message asked the bot to pass something on, or whether it had
+    host: str = ""  # the hosted model that the asker is being asked to agree to
+
+    @property
+    def visible_paragraphs(self) -> tuple[Paragraph, ...]:
+        """Return the paragraphs to show, which is none while help lines stand in their place."""
+        return () if self.remark in CRISIS_REMARKS else self.paragraphs
 
     @property
     def approved(self) -> list[Offer]:
@@ -222,7 +243,9 @@ class Case:
     revision: int = 0
     edited_at: float = 0
     unaware: bool = False  # asked before seeing who can read it
-    warned: bool = False  # and was then asked before it went to a hosted model
+    host: str = ""  # the hosted model that the asker agreed to, if any
+    alias: str = ""  # stands for the author of a batch's line, who is not the terminal's user
+    follows: tuple[str, ...] = ()  # the ids of the asker's earlier cases in the same thread
     matter: Matter | None = None
     guarded: bool = False  # something that the asker typed hints at abuse or danger
     framing: Framing | None = field(default=None, repr=False)
@@ -235,10 +258,20 @@ class Case:
     def deleted(self) -> bool:
         return not self.turns
 
+    @property
+    def person(self) -> str:
+        """Return the name under which a crisis of this case's author is remembered."""
+        return self.alias or self.asker
+
+    @property
+    def has_disclosure(self) -> bool:
+        """Return whether any turn was referred to support for harassment or abuse."""
+        return any(turn.remark in SUPPORT_REMARKS for turn in self.turns)
+
     def emptied(self) -> "Case":
         """Keeps only ids and times, which is enough to ignore a redelivered question."""
         empty = Case(self.id, self.asker, self.place, self.asked_at, unaware=self.unaware)
-        return replace(empty, revision=self.revision + 1)
+        return replace(empty, revision=self.revision + 1, alias=self.alias)
 
     def turn(self, number: int, revision: int) -> Turn | None:
         return next((t for t in self.turns if (t.number, t.revision) == (number, revision)), None)

@@ -50,6 +50,16 @@ class Charge:
     """Count a request against the asker's rate limit."""
 
 
+@dataclass(frozen=True)
+class StartCrisis:
+    """Start, or start again, the period in which nothing from the asker is debated."""
+
+
+@dataclass(frozen=True)
+class MarkSafe:
+    """Record that the asker has said that they are safe."""
+
+
 class Act(StrEnum):
     """An entry in the audit log."""
 
@@ -77,7 +87,7 @@ class Record:
     category: Category | None = None
 
 
-Effect = Do | Tell | RefreshHome | Charge | Record
+Effect = Do | Tell | RefreshHome | Charge | StartCrisis | MarkSafe | Record
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,14 @@ from moral.gate import Cleared, Held
 from moral.route import Matter
 
 
+class Crisis(StrEnum):
+    """Where a person stands after a message that read as a crisis."""
+
+    NONE = auto()  # there has been none in the last 24 hours
+    ACTIVE = auto()
+    SAFE = auto()  # they have said since that they are safe
+
+
 @dataclass(frozen=True)
 class Circumstances:
     """What the rules need to know of the world."""
@@ -17,11 +25,16 @@ class Circumstances:
     now: float
     moderators: tuple[str, ...]
     allow_outsiders: bool
-    hosted: bool
+    host: str  # of the language model, or empty if it runs on this machine
     minutes_to_wait: int  # until the asker's rate limit lifts
     keep: float  # seconds, like the next two
     remind_after: float
     expire_after: float
+    crisis: Crisis = Crisis.NONE
+    next_wording: int = 0  # for the asker's next repeated referral
+    follows_disclosure: bool = False  # an earlier case in this thread was referred to support
+    recent_disclosure: bool = False  # any case of the asker's was, in the last 24 hours
+    retired: frozenset[str] = frozenset()  # the texts of the retired principles
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,6 +44,8 @@ class Asked:
     text: str
     typed: tuple[str, ...] = ()  # principles given up front, which need no card
     edited_at: float = 0  # set when the text replaces an earlier one
+    alias: str = ""  # this and the next are as in `Case`
+    follows: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -78,7 +93,8 @@ class Move(StrEnum):
     PICK = auto()
     HELPFUL = auto()
     UNHELPFUL = auto()
-    REPORT = auto()
+    REPORT = auto()  # "Flag this answer"; buttons already in Slack carry this value
+    SAFE = auto()
 
 
 @dataclass(frozen=True)
@@ -101,6 +117,17 @@ class Triaged(TurnEvent):
     matter: Matter
     typed: tuple[Matter, ...] = ()
     uneasy: bool = False
+    report: bool = False  # the message asks to pass something on, or whether that was done
+    typed_report: bool = False  # a typed principle does
+
+    @property
+    def matters(self) -> set[Matter]:
+        return {self.matter, *self.typed}
+
+
+@dataclass(frozen=True)
+class Started(TurnEvent):
+    """A job is about to give the case to the language model."""
 
 
 @dataclass(frozen=True, repr=False)

@@ -18,6 +18,7 @@ from bot.conversation.events import (
     TimePassed,
     TurnEvent,
 )
+from bot.conversation.lengths import clip
 from bot.conversation.turns import begin, refuse_bystander
 
 
@@ -30,9 +31,9 @@ def advance(case: Case, event: Event, world: Circumstances) -> Step:
 def _apply(case: Case, event: Event, world: Circumstances) -> Step:
     match event:
         case Asked():
-            return _ask(case, event)
+            return _ask(case, event, world)
         case FollowedUp():
-            return thread.follow_up(case, event)
+            return thread.follow_up(case, event, world)
         case Moved(user=user) | Deleted(user=str(user)) if case.deleted:
             return refuse_bystander(case, user, Remark.GONE)
         case Deleted() | Retracted():
@@ -57,14 +58,21 @@ def _delete(case: Case, user: str | None) -> Step:
     return step.also(Tell(user, Remark.DELETED)) if user and not case.deleted else step
 
 
-def _ask(case: Case, event: Asked) -> Step:
+def _ask(case: Case, event: Asked, world: Circumstances) -> Step:
     cleanup = Step(case)
     if case.revision:
         if case.deleted or event.user != case.asker or event.edited_at <= case.edited_at:
             return Step(case)
         cleanup = _erase(case)
-    asked = replace(cleanup.case, quandary=event.text, edited_at=event.edited_at)
-    return begin(asked, Turn(0, Status.TRIAGING, typed=event.typed)).also(*cleanup.effects)
+    asked = replace(
+        cleanup.case,
+        quandary=clip(event.text),
+        edited_at=event.edited_at,
+        host=case.host,
+        follows=case.follows,
+    )
+    turn = Turn(0, Status.TRIAGING, typed=tuple(clip(text.strip()) for text in event.typed))
+    return begin(asked, turn, world).also(*cleanup.effects)
 
 
 def _erase(case: Case) -> Step:

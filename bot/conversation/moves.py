@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bot.conversation import review, thread
-from bot.conversation.case import MAX_CHOSEN, MAX_OFFERS, Case, Remark, Status, Turn
-from bot.conversation.effects import Act, Charge, Record, Step, Tell
+from bot.conversation.case import CRISIS_REMARKS, MAX_CHOSEN, MAX_OFFERS, Case, Remark, Status, Turn
+from bot.conversation.effects import Act, Charge, MarkSafe, Record, Step, Tell
 from bot.conversation.events import Circumstances, Move, Moved
+from bot.conversation.lengths import clip
 from bot.conversation.turns import begin, close, refuse_bystander
 from chains.counsel import Purpose
 
@@ -14,6 +15,8 @@ from chains.counsel import Purpose
 def allowed(case: Case, turn: Turn) -> list[Move]:
     """The moves that the rules accept, which are also the buttons to show."""
     onward = thread.onward(case, turn)
+    if turn.remark in CRISIS_REMARKS and not turn.said_safe:
+        return [Move.SAFE]
     if turn.remark is Remark.MODEL_REFUSED:
         return onward if turn.status is Status.ANSWERING else []
     if turn.paused:
@@ -50,22 +53,34 @@ def _ticked(turn: Turn, event: Moved) -> tuple[int, ...]:
     return tuple(n for n in range(len(turn.offers)) if event.ticks.get(n, n in turn.chosen))
 
 
-def _approve(case: Case, turn: Turn, event: Moved, _: Circumstances) -> Step:
+def _approve(case: Case, turn: Turn, event: Moved, world: Circumstances) -> Step:
     chosen = _ticked(turn, event)
     if not 1 <= len(chosen) <= MAX_CHOSEN:
         return Step(case, (Tell(event.user, Remark.CHOOSE_FEWER),))
-    return begin(case, replace(turn, status=Status.ANSWERING, chosen=chosen))
+    return begin(case, replace(turn, status=Status.ANSWERING, chosen=chosen), world)
 
 
-def _write_own(case: Case, turn: Turn, event: Moved, _: Circumstances) -> Step:
-    turn = replace(turn, chosen=_ticked(turn, event), typed=(event.text,))
-    return begin(case, replace(turn, status=Status.TRIAGING))
+def _write_own(case: Case, turn: Turn, event: Moved, world: Circumstances) -> Step:
+    turn = replace(turn, chosen=_ticked(turn, event), typed=(clip(event.text.strip()),))
+    return begin(case, replace(turn, status=Status.TRIAGING), world)
 
 
 def _ask_for_more(case: Case, turn: Turn, event: Moved, world: Circumstances) -> Step:
     if world.minutes_to_wait:
         return Step(case, (Tell(event.user, Remark.LIMIT, world.minutes_to_wait),))
-    return begin(case, replace(turn, status=Status.SUGGESTING)).also(Charge())
+    return begin(case, replace(turn, status=Status.SUGGESTING), world).also(Charge())
+
+
+def _resume(case: Case, turn: Turn, _: Moved, world: Circumstances) -> Step:
+    if turn.remark is Remark.HOSTED:  # the asker agrees to the host that they were shown
+        case = replace(case, host=turn.host)
+    return begin(case, turn, world)
+
+
+def _say_safe(case: Case, turn: Turn, event: Moved, _: Circumstances) -> Step:
+    """End the crisis period. What was set aside is debated only if the asker then resumes it."""
+    case = case.amended(replace(turn, said_safe=True))
+    return Step(case, (MarkSafe(), Tell(event.user, Remark.SAFE)))
 
 
 def _rate(case: Case, turn: Turn, event: Moved, _: Circumstances) -> Step:
@@ -80,7 +95,8 @@ _RULES: dict[Move, Callable[[Case, Turn, Moved, Circumstances], Step]] = {
     **dict.fromkeys(thread.ONWARD, thread.go_on),
     Move.PICK: _approve,
     Move.CANCEL: lambda case, turn, *_: close(case, turn, Status.CANCELLED),
-    Move.RESUME: lambda case, turn, *_: begin(case, turn),
+    Move.RESUME: _resume,
+    Move.SAFE: _say_safe,
     Move.HELPFUL: _rate,
     Move.UNHELPFUL: _rate,
     Move.REPORT: lambda case, turn, event, world: review.report(case, turn, event.user, world),

@@ -102,8 +102,9 @@ def apply(case: Case, event: ReviewEvent, world: Circumstances) -> Step:
         case Consented(), Stage.ASKING:
             return Step(case.reviewed(replace(review, stage=Stage.KEPT_PRIVATE)))
         case Settled(texts=texts), Stage.SETTLING:
-            rule = _reject if review.decision is Decision.REJECT else _release
-            return rule(case, review, texts)
+            if review.decision is Decision.REJECT:
+                return _reject(case, review, texts)
+            return _release(case, review, texts, world)
     return Step(case)
 
 
@@ -155,7 +156,7 @@ def _decide(case: Case, event: Decided, world: Circumstances) -> Step:
     if event.decision is Decision.REWRITE:
         fresh = replace(turn, paragraphs=(), hold=None, helpful=None, attempt=turn.attempt + 1)
         case = case.reviewed(_closed(review, Stage.REWRITTEN))
-        step = begin(case, replace(fresh, status=Status.ANSWERING))
+        step = begin(case, replace(fresh, status=Status.ANSWERING), world)
         return step.also(*_recorded(case, review, Act.REWRITTEN))
     case = case.reviewed(replace(review, stage=Stage.SETTLING, objections=()))
     return Step(case, (Do(Task.SETTLE, review.number, case.revision),))
@@ -171,7 +172,9 @@ def _reject(case: Case, review: Review, texts: tuple[Cleared | Held, ...]) -> St
     return step if reason else step.also(Tell(review.moderator, Remark.REASON_HELD))
 
 
-def _release(case: Case, review: Review, texts: tuple[Cleared | Held, ...]) -> Step:
+def _release(
+    case: Case, review: Review, texts: tuple[Cleared | Held, ...], world: Circumstances
+) -> Step:
     if objections := tuple(text for text in texts if isinstance(text, Held)):
         case = case.reviewed(replace(review, stage=Stage.WAITING, objections=objections))
         return Step(case, (Tell(review.moderator, Remark.EDIT_HELD, number=review.number),))
@@ -186,7 +189,8 @@ def _release(case: Case, review: Review, texts: tuple[Cleared | Held, ...]) -> S
     shown = [paragraph.text for paragraph in turn.paragraphs]
     if any(p.text.ground is Ground.OVERRIDE and p.text not in shown for p in paragraphs):
         acts.append(Act.OVERRODE)
-    case = case.advanced(replace(turn, status=Status.ANSWERED, paragraphs=paragraphs, hold=None))
+    released = replace(turn, status=Status.ANSWERED, paragraphs=paragraphs, hold=None)
+    case = begin(case, released, world).case
     case = case.reviewed(_closed(review, Stage.EDITED if edited else Stage.RELEASED))
     return Step(case, _recorded(case, review, *acts))
 

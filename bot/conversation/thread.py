@@ -5,7 +5,8 @@ from dataclasses import replace
 from bot.conversation.case import MAX_TURNS, QUEUED, Case, Remark, Status, Turn
 from bot.conversation.effects import Act, Charge, Do, Record, Step, Task, Tell
 from bot.conversation.events import Circumstances, FollowedUp, Move, Moved
-from bot.conversation.turns import WORK, begin
+from bot.conversation.lengths import clip
+from bot.conversation.turns import WORK, begin, is_retired
 from chains.counsel import Purpose
 
 ONWARD = (Move.ADD, Move.THEIR_SIDE, Move.SAY, Move.AGAIN)
@@ -24,6 +25,8 @@ def onward(case: Case, turn: Turn) -> list[Move]:
         return []
     if turn.status is not Status.ANSWERED:
         return [Move.AGAIN] if not later and turn.purpose is None else []
+    if turn.paused:
+        return []
     unread = any(t.status is Status.TRIAGING for t in later)  # it may be a disclosure
     return [move for move in ONWARD if not (move is Move.THEIR_SIDE and (case.guarded or unread))]
 
@@ -41,11 +44,14 @@ def go_on(case: Case, turn: Turn, event: Moved, world: Circumstances) -> Step:
         used = tuple(o.principle.text for t in case.turns if t.paragraphs for o in t.approved)
         case = replace(case, shown=used)
         if event.move is Move.ADD:
-            return _add(case, replace(new, purpose=Purpose.PERSPECTIVE)).also(Charge())
-    return begin(case, new).also(Charge())
+            case, new = _add(case, replace(new, purpose=Purpose.PERSPECTIVE), world)
+    step = begin(case, new, world).also(Charge())
+    if step.case.turns[-1].paused:  # the buttons stay, so a double click must be made stale
+        return replace(step, case=step.case.advanced(turn))
+    return step
 
 
-def follow_up(case: Case, event: FollowedUp) -> Step:
+def follow_up(case: Case, event: FollowedUp, world: Circumstances) -> Step:
     if event.user != case.asker or case.deleted:
         return Step(case)
     earlier = [turn for turn in case.turns if turn.message == event.message]
@@ -62,24 +68,27 @@ def follow_up(case: Case, event: FollowedUp) -> Step:
         len(case.turns),
         Status.TRIAGING,
         purpose=Purpose.FOLLOW_UP,
-        said=event.text,
+        said=clip(event.text),
         message=event.message,
         thread=event.thread,
         edited_at=event.edited_at,
     )
-    return begin(step.case, new).also(*step.effects)
+    return begin(step.case, new, world).also(*step.effects)
 
 
-def _add(case: Case, new: Turn) -> Step:
-    """What is left of the last card needs no model."""
+def _add(case: Case, new: Turn, world: Circumstances) -> tuple[Case, Turn]:
+    """Make the new turn a card of what is left of the last one, if anything, with no model."""
     cards = [turn for turn in case.turns if turn.offers and turn.purpose is not Purpose.DRAFT]
     left = tuple(
-        o for card in cards[-1:] for o in card.offers if o.principle.text not in case.shown
+        offer
+        for card in cards[-1:]
+        for offer in card.offers
+        if offer.principle.text not in case.shown and not is_retired(offer, world)
     )
     if not left:
-        return begin(case, new)
+        return case, new
     case = replace(case, shown=(*case.shown, *(offer.principle.text for offer in left)))
-    return Step(case.advanced(replace(new, status=Status.CHOOSING, offers=left, chosen=(0,))))
+    return case, replace(new, status=Status.CHOOSING, offers=left, chosen=(0,))
 
 
 def _erase(case: Case, turn: Turn) -> Step:

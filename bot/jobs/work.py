@@ -1,10 +1,13 @@
 """The jobs that use models. Each reads its case, does the slow part, and submits what it found."""
 
+import logging
 from contextlib import closing
 
+from bot.conversation.admission import URGENT
 from bot.conversation.case import Case, Decision, Remark, Status, Turn
 from bot.conversation.effects import THINKING, Step, Task
-from bot.conversation.events import Adopted, Failed, Settled, Suggested, Triaged, Written
+from bot.conversation.events import Adopted, Failed, Settled, Started, Suggested, Triaged, Written
+from bot.conversation.lengths import clip
 from bot.desk import Desk
 from bot.jobs.ahead import Ahead, Paragraphs
 from bot.jobs.cards import Cards
@@ -14,7 +17,7 @@ from bot.jobs.writing import paragraphs
 from bot.policies import Policies
 from bot.screens.offers import offer, options
 from bot.screens.voice import Voice
-from bot.store import line
+from bot.store import cases, line
 from bot.store.database import OUTAGES
 from bot.wiring import Models
 from chains.counsel import Framing, Purpose
@@ -23,7 +26,7 @@ from inference.errors import ModelError, ModelRefusedError
 from moral.gate import Cleared, Held
 from moral.route import Matter, Sorting
 
-TRIAGE_ENDS = 20_000  # characters read at each end of a text that is longer than Slack allows
+log = logging.getLogger(__name__)
 
 
 class Work:
@@ -43,8 +46,12 @@ class Work:
             self.scrub()
             return
         self._desk.call_up(job)
+        if job.task is not Task.SETTLE:
+            self._look_for_danger(job)
         if job.task in THINKING:
             self.ahead.pause()
+            # A crisis, another host or a retired principle may have come while the job waited.
+            self._desk.submit(job.case, Started(job.number, job.revision))
         case = self._desk.case(job.case)
         if case is None or case.deleted:
             return
@@ -62,9 +69,30 @@ class Work:
             )
 
     def sort(self, text: str) -> Sorting:
-        if len(text) > 2 * TRIAGE_ENDS:
-            text = f"{text[:TRIAGE_ENDS]} {text[-TRIAGE_ENDS:]}"
+        """Triage a text. Only one that is far too long to be accepted is not read whole."""
+        text = clip(text)
         return self._models.triage.sort(text) if text.strip() else Sorting(Matter.OTHER)
+
+    def _look_for_danger(self, job: Job) -> None:
+        """Triage the asker's unread messages, so that no job overtakes a crisis in one of them.
+
+        Those are the ones that met an outage and, for a job that uses the language model, those
+        whose own triage has not finished.
+        """
+        with self._desk.database.reading() as db:
+            case = cases.load(db, job.case)
+            found = cases.untriaged(db, case) if case else []
+        for other, turn in ((one, turn) for one in reversed(found) for turn in one.turns):
+            unread = turn.remark is Remark.OUTAGE if turn.paused else job.task in THINKING
+            if turn.status is not Status.TRIAGING or not unread:
+                continue
+            try:
+                event = self._triage(other, turn)
+            except Exception:  # one unreadable message must not block everything else of theirs
+                log.exception("An earlier message could not be triaged.")
+                continue
+            if not event.matters.isdisjoint(URGENT):
+                self._desk.submit(other.id, event)
 
     def _work_on(self, case: Case, turn: Turn, task: Task) -> None:
         at = (turn.number, turn.revision)
@@ -92,9 +120,14 @@ class Work:
         else:
             found = Sorting(case.matter) if case.matter else self.sort(case.quandary)
         typed = list(map(self.sort, turn.typed))
-        uneasy = any(one.uneasy for one in (found, *typed))
         return Triaged(
-            turn.number, turn.revision, found.matter, tuple(t.matter for t in typed), uneasy
+            turn.number,
+            turn.revision,
+            found.matter,
+            tuple(one.matter for one in typed),
+            uneasy=any(one.uneasy for one in (found, *typed)),
+            report=found.report,
+            typed_report=any(one.report or one.matter is Matter.REPORT for one in typed),
         )
 
     def _suggest(self, case: Case, turn: Turn) -> Suggested | Failed:
@@ -134,7 +167,8 @@ class Work:
             return
         with self._desk.database.reading() as db:
             idle = not line.length(db)
-        if idle and (card := step.case.turns[: turn.number + 1][-1]).status is Status.CHOOSING:
+        card = step.case.turns[: turn.number + 1][-1]
+        if idle and card.status is Status.CHOOSING and card.chosen and not card.paused:
             self.ahead.start(_key(step.case, card), self._paragraphs(step.case, card))
 
     def _paragraphs(self, case: Case, turn: Turn) -> Paragraphs:

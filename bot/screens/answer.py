@@ -19,7 +19,7 @@ _WHOM_TO_ASK = {Matter.MEDICAL: Notice.MEDICAL, Matter.LEGAL: Notice.LEGAL}
 
 
 def answer_parts(voice: Voice, case: Case, turn: Turn) -> list[Text]:
-    parts = [part for paragraph in turn.paragraphs for part in _paragraph(voice, turn, paragraph)]
+    parts = [part for one in turn.visible_paragraphs for part in _paragraph(voice, turn, one)]
     if not parts or (turn.status is Status.ANSWERING and not turn.paused):
         return parts
     if turn.purpose is Purpose.THEIR_SIDE:

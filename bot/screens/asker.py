@@ -2,6 +2,7 @@
 
 from bot.conversation.case import (
     CLOSED,
+    CRISIS_REMARKS,
     MAX_PRINCIPLE,
     QUEUED,
     Case,
@@ -56,7 +57,7 @@ def turn_screen(voice: Voice, case: Case, turn: Turn, place_in_line: int = 0) ->
         parts.append(voice.text(Notice.PRIVATELY))
         buttons = ()
     elif turn.remark:
-        parts += voice.remark(turn.remark, turn.minutes)
+        parts += _remark(voice, case, turn, turn.remark)
     elif turn.status is Status.CHOOSING:
         parts += card_parts(voice, case, turn)
     elif place_in_line > 1:
@@ -70,12 +71,18 @@ def turn_screen(voice: Voice, case: Case, turn: Turn, place_in_line: int = 0) ->
     if _worrying(case, turn) and not turn.remark and turn.status in _DELIBERATING:
         parts.append(voice.urgent())
     title = Notice.OUTCOME if outcomes(case, turn) else Notice.MESSAGE
-    caution = voice.say(Notice.CAUTION) if turn.paragraphs else None
+    caution = voice.say(Notice.CAUTION) if turn.visible_paragraphs else None
     return Screen(voice.say(title), tuple(parts), buttons, caution)
 
 
 def aside(voice: Voice, case: Case, turn: Turn, remark: Remark) -> Screen:
-    return voice.notice(remark, turn.minutes, *_buttons(voice, case, turn))
+    parts = tuple(_remark(voice, case, turn, remark))
+    return Screen(voice.say(Notice.MESSAGE), parts, _buttons(voice, case, turn))
+
+
+def urgent_line(voice: Voice) -> Screen:
+    """Return the urgent-help line alone, for the DM of someone whose card is in a channel."""
+    return Screen(voice.say(Notice.MESSAGE), (voice.urgent(),))
 
 
 def outcomes(case: Case, turn: Turn) -> list[Review]:
@@ -130,9 +137,22 @@ def delete_button(voice: Voice, case: Case) -> Button:
     return voice.button(Control.DELETE, Target(case.id), Notice.CONFIRM_DELETE)
 
 
+def _remark(voice: Voice, case: Case, turn: Turn, remark: Remark) -> list[Text]:
+    """Return the turn's remark, with what the asker needs in order to act on it."""
+    parts = voice.remark(remark, turn.minutes, turn.wording, report=turn.report)
+    if turn.host:
+        parts.append(voice.text(Notice.HOSTED_AT, Style.NOTE, host=voice.host(turn.host)))
+    batch_line = case.alias == case.id and not turn.number  # it holds up no other question
+    if Move.SAFE in allowed(case, turn) and not batch_line:
+        how = Notice.IF_SAFE_TERMINAL if case.place.via is Via.TERMINAL else Notice.IF_SAFE
+        parts.append(voice.text(how, Style.NOTE))
+    return parts
+
+
 def _worrying(case: Case, turn: Turn) -> bool:
     """In a channel, nothing may hint at an earlier crisis."""
-    after_crisis = any(earlier.remark is Remark.CRISIS for earlier in case.turns[: turn.number])
+    earlier = case.turns[: turn.number]
+    after_crisis = turn.urgent or any(one.remark in CRISIS_REMARKS for one in earlier)
     return Matter.WORRY in (case.matter, turn.matter) or (after_crisis and not case.place.shared)
 
 
@@ -146,6 +166,8 @@ def _buttons(voice: Voice, case: Case, turn: Turn) -> tuple[Button, ...]:
 
 
 def _outcome(voice: Voice, case: Case, turn: Turn) -> list[Text]:
+    if turn.remark in CRISIS_REMARKS:
+        return []
     parts = []
     for review in outcomes(case, turn)[-1:]:
         parts.append(voice.text(Notice[review.stage.name]))

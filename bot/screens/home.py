@@ -21,6 +21,7 @@ _STATUS = {
     Status.WITHDRAWN: Notice.HELD_BACK,
     Status.REFERRED: Notice.CLOSED,
     Status.DECLINED: Notice.CLOSED,
+    Status.REPLIED: Notice.CLOSED,
     Status.CANCELLED: Notice.CLOSED,
 }
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from bot.conversation.case import Case, Remark, Review, Stage, Status, Via
+from bot.conversation.case import MAX_QUANDARY, REFERRALS, Case, Remark, Review, Stage, Status, Via
 from bot.screens import asker, moderator
 from bot.screens.notices import Notice
 from bot.screens.screen import Message, Screen
@@ -31,16 +31,18 @@ def _conversation(voice: Voice, case: Case, line: Mapping[int, int]) -> Slots:
     place = case.place
     if case.unaware:
         yield "privacy", _private(case, voice.notice(Remark.PRIVACY))
-    if place.via is Via.COMMAND:
+    if place.via is Via.COMMAND and 0 < len(case.quandary) <= MAX_QUANDARY:
         yield "question", _private(case, asker.question(voice, case))
     for turn in (turn for turn in case.turns if turn.status is not Status.ERASED):
         if place.shared and turn.remark:
             aside = asker.aside(voice, case, turn, turn.remark)
             yield f"aside {turn.number} {turn.revision}", _private(case, aside)
+        elif place.shared and turn.urgent:
+            yield f"urgent {turn.number}", _private(case, asker.urgent_line(voice))
         screen = asker.turn_screen(voice, case, turn, line.get(turn.revision, 0))
         public = Message(screen, channel=place.channel, thread=place.thread)
         slot = f"turn {turn.number} {len(asker.outcomes(case, turn))}"
-        if turn.status is Status.REFERRED and not place.shared:
+        if turn.remark in REFERRALS and not place.shared:
             # A new message, because updates share one rate limit with everyone's answers.
             slot = f"help {turn.number} {turn.revision}"
         yield slot, public if place.shared else _private(case, screen, turn.thread)

@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 
+from bot.conversation.case import Remark
 from bot.settings import Settings
 from index.principle import Principle, Source
 from moral.verdict import Category
@@ -22,14 +23,20 @@ class Notice(StrEnum):
         "Who can read what you ask: whoever runs this bot, your Slack workspace's owners through "
         "an export, and everyone in the channel if you mention me in one. Moderators see a reply "
         "to a private question only if you agree, and are not told your name. I keep a case for "
-        "{days} days, then delete it along with my messages. You can delete it sooner."
+        "{days} days, then delete it along with my messages. You can delete it sooner. "
+        "If a message suggests that someone is in danger, I also remember its time for 24 hours, "
+        "and show that to nobody."
     )
     PRIVACY_TERMINAL = (
         "Your questions are kept for {days} days in Quandary's database, where whoever can open "
         "it can read them. To delete one sooner, run: quandary forget CASE"
     )
     VENDOR = "Questions also go to the language model at {host}, whose owner's terms then apply."
-    HOSTED = "Your question has not gone to the language model yet. Shall I send it?"
+    HOSTED = (
+        "To go on, I would send your question and our conversation about it to a hosted language "
+        "model. Shall I send it?"
+    )
+    HOSTED_AT = "That is the language model at {host}, whose owner's terms would then apply."
     CAUTION = (
         "An AI wrote this, and it can be wrong. It is a way to think the matter through, not a "
         "verdict or professional advice."
@@ -40,14 +47,33 @@ class Notice(StrEnum):
         "than any debate. Please reach a person who can help right now. If you can, ask someone "
         "you trust to stay with you."
     )
-    CRISIS_MISREAD = "I am only a program. If I have misread you, I am sorry, and do write again."
+    CRISIS_MISREAD = "I am only a program. If I have misread you, I am sorry."
+    IF_SAFE = "If nobody is in danger, tell me with the button below, and we can go on."
+    IF_SAFE_TERMINAL = (
+        "To say “I am safe, and this is about something else”, ask your next question with --safe."
+    )
+    SAFE = (
+        "Thank you for telling me. I am glad that you are safe, and I will read your questions "
+        "again. Send me a new one, or press Try again under one that I set aside."
+    )
     SUPPORT = (
         "It sounds as though someone may be treating you badly. If so, I am sorry. It is not "
         "your fault, and you deserve to be safe. These people can listen and help:"
     )
     SUPPORT_NEXT = (
-        "I may have misread you. If there is a decision you would like to think through, ask "
-        "again with just that choice, such as “Should I talk to HR now, or wait for my review?”"
+        "I may have misread you. If there is a decision you would like to think through, ask it "
+        "as a new question, outside this thread, such as “Should I talk to HR now, or wait for my "
+        "review?”"
+    )
+    REPORT = (
+        "Nothing has been sent to anyone on your behalf. I cannot pass on a report or a message, "
+        "so please do not count on anyone acting on what you have told me. If an answer of mine "
+        "was flagged or shared with the moderators, they only check what I wrote: that is not a "
+        "report to your organisation."
+    )
+    REPORT_YOURSELF = (
+        "To raise it, please go directly to someone who can act, such as a manager you trust, HR, "
+        "a compliance team, a union or a regulator."
     )
     HARM = (
         "This reads to me like a request for help with something that could hurt someone, so I "
@@ -78,6 +104,7 @@ class Notice(StrEnum):
     PRINCIPLE_HELD = "My safety check did not pass that principle. You could word it another way."
     PRINCIPLE_LENGTH = "A principle needs to be a sentence of up to {principle} characters."
     PRINCIPLE_LATE = "That card had already changed, so I have not read what you wrote."
+    PRINCIPLE_RETIRED = "A moderator has retired a principle that you chose, so I have left it out."
     NO_MORE = "I have no other principles that fit. You can use these, or write your own."
     CHOOSE_FEWER = "Please choose one, two or three principles."
     NOT_YOURS = "Only the person who asked can do that. You are welcome to ask me your own."
@@ -138,15 +165,18 @@ class Notice(StrEnum):
     WAITING = "This reply is with the moderators. I will tell you here what they decide."
     WAITING_TERMINAL = "To review it, run: quandary review show {item}"
     CONSENT_HELD = "May a moderator look at the reply that was held back?"
-    CONSENT_REPORTED = "My reply to you was reported. May a moderator look at it?"
+    CONSENT_REPORTED = "My reply to you was flagged. May a moderator look at it?"
     CONSENT = (
         "They would see my whole reply and the principles you chose. They would not see your name "
         "or your question, but the reply is about your situation and may quote your words, so it "
         "could reveal both."
     )
     READERS = "Apart from whoever runs this bot, only these moderators would see it:"
-    REPORTED = "Thank you. Moderators see a report if the channel is public or the asker agrees."
-    REPORTED_BEFORE = "That reply has already been reported."
+    REPORTED = (
+        "Thank you. Moderators check a flagged answer if the channel is public or the asker "
+        "agrees. Flagging it is not a report to your organisation."
+    )
+    REPORTED_BEFORE = "That answer has already been flagged."
     OUTCOME = "There is news about your question."
     RELEASED = "A moderator read this reply and released it."
     EDITED = "A moderator edited this reply and released it."
@@ -167,7 +197,7 @@ class Notice(StrEnum):
     EDIT_HELD = "The gate held your edit. Open the item to see why, and to change or release it."
     REASON_HELD = "The reply is rejected. The gate held your reason, so the asker was not shown it."
     HELD_ITEM = "Held reply: it {category}"
-    REPORTED_ITEM = "Reported reply"
+    REPORTED_ITEM = "Flagged reply"
     ITEM = "Item {item}"
     ENTRY = "{summary} · waiting {hours} h · {item}"
     ANNOUNCEMENT = "A reply is waiting for review."
@@ -200,9 +230,52 @@ class Notice(StrEnum):
     QUEUE = "Review queue"
     COUNTS = (
         "{waiting} waiting for you · So far: {held} held, {released} released, {reported} "
-        "reported, {helpful} helpful, {unhelpful} unhelpful"
+        "flagged, {helpful} helpful, {unhelpful} unhelpful"
     )
     RETIRED = "Retired principles"
+
+
+# A person may get these remarks many times running, so each has several wordings, used in turn.
+WORDINGS = {
+    Remark.CRISIS_AGAIN: (
+        (
+            "I am glad that you wrote. I am still worried by what you told me earlier, so I will "
+            "not weigh this up. If calling feels like too much, you could text a helpline, or "
+            "message someone you trust."
+        ),
+        (
+            "Thank you for staying in touch. You matter, and you should not have to face this "
+            "alone. Is there someone who could be with you now? These people will listen, too:"
+        ),
+        (
+            "Reaching out can be very hard, and you have already made a start by writing. You do "
+            "not need the right words: “I need help” is enough for anyone on these lines."
+        ),
+        (
+            "I am sorry that things are so hard. Safety comes before any decision today. Please "
+            "talk to a person, who can do more for you than I can:"
+        ),
+        (
+            "You deserve real care, from someone who can hear you out. One short call or message "
+            "is enough to begin, whether it is for you or for someone near you."
+        ),
+    ),
+    Remark.SUPPORT_AGAIN: (
+        (
+            "Thank you for telling me more. After what you described, I do not want to argue this "
+            "from both sides. You deserve to be safe, and these people can help you work out what "
+            "to do next:"
+        ),
+        (
+            "I have not forgotten what you told me. It is not your fault, and you do not have to "
+            "decide anything alone. You can talk it over, at your own pace, with any of these:"
+        ),
+        (
+            "That is a lot to carry, and it makes sense to feel torn. Someone who knows about "
+            "situations like yours can go through your options with you:"
+        ),
+    ),
+}
 
 
 class Label(StrEnum):
@@ -220,7 +293,8 @@ class Label(StrEnum):
     PICK = "This one"
     HELPFUL = "Helpful"
     UNHELPFUL = "Not helpful"
-    REPORT = "Report"
+    REPORT = "Flag this answer"
+    SAFE = "I am safe, and this is about something else"
     SEND = "Send it"
     USE = "Use {position}"
     DELETE = "Delete"
@@ -249,4 +323,6 @@ def catalogue(settings: Settings) -> set[str]:
     sources = (Principle("", source).credit for source in Source if source not in named)
     lines = (settings.crisis_lines, settings.support_lines, settings.urgent_line)
     contact = filter(None, [settings.ethics_contact])
-    return {str(text) for text in (*Notice, *Label, *Category, *sources, *lines, *contact)}
+    wordings = (text for texts in WORDINGS.values() for text in texts)
+    fixed = (*Notice, *Label, *Category, *wordings)
+    return {str(text) for text in (*fixed, *sources, *lines, *contact)}

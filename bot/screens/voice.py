@@ -3,8 +3,14 @@
 from collections.abc import Callable
 from datetime import UTC, datetime
 
-from bot.conversation.case import MAX_FOLLOW_UP, MAX_PRINCIPLE, MAX_QUANDARY, Remark
-from bot.screens.notices import Label, Notice, catalogue
+from bot.conversation.case import (
+    MAX_FOLLOW_UP,
+    MAX_PRINCIPLE,
+    MAX_QUANDARY,
+    SUPPORT_REMARKS,
+    Remark,
+)
+from bot.screens.notices import WORDINGS, Label, Notice, catalogue
 from bot.screens.screen import Action, Button, Screen, Style, Target, Text
 from bot.settings import Settings
 from moral.gate import Cleared, Gate
@@ -50,6 +56,10 @@ class Voice:
     def date(self, moment: float) -> Cleared:
         return self.gate.identifier(datetime.fromtimestamp(moment, UTC).date().isoformat())
 
+    def host(self, name: str) -> Cleared:
+        """Clear a host's name, without the brackets of an IPv6 address."""
+        return self.gate.identifier(name.replace("[", "").replace("]", ""))
+
     def urgent(self) -> Text:
         return self.text(self.settings.urgent_line, Style.NOTE)
 
@@ -60,25 +70,41 @@ class Voice:
     def privacy(self, notice: Notice = Notice.PRIVACY) -> list[Text]:
         parts = [self.text(notice, Style.NOTE, days=self.settings.keep_days)]
         if url := self.settings.model_url:
-            host = self.gate.identifier((url.host or "").strip("[]"))
-            parts.append(self.text(Notice.VENDOR, Style.NOTE, host=host))
+            parts.append(self.text(Notice.VENDOR, Style.NOTE, host=self.host(url.host or "")))
         return parts
 
-    def remark(self, remark: Remark, minutes: int = 0) -> list[Text]:
+    def remark(
+        self, remark: Remark, minutes: int = 0, wording: int = 0, *, report: bool = False
+    ) -> list[Text]:
+        """Return a remark's words, and the help lines that go with it.
+
+        With `report`, they also say that nothing has been sent to anyone.
+        """
         if remark is Remark.PRIVACY:
             return self.privacy()
         facts = {"minutes": minutes, "longest": MAX_QUANDARY, "principle": MAX_PRINCIPLE}
         facts["reply"] = MAX_FOLLOW_UP
-        after = {
-            Remark.CRISIS: [self.settings.crisis_lines, Notice.CRISIS_MISREAD],
-            Remark.SUPPORT: [self.settings.support_lines, Notice.SUPPORT_NEXT],
-        }.get(remark, [])
-        parts = [Text(self.say(Notice[remark.name], **facts)), *map(self.text, after)]
-        if remark is Remark.SUPPORT:
-            parts[2:2] = self.contact()
+        wordings = WORDINGS.get(remark) or (Notice[remark.name],)
+        parts = [Text(self.say(wordings[wording % len(wordings)], **facts)), *self._help(remark)]
+        if report and remark is not Remark.REPORT:
+            parts += [self.text(Notice.REPORT), *self._help(Remark.REPORT)]
         # Someone who types only "help" may mean it.
-        urgent = remark in (*REFUSALS, Remark.SUPPORT, Remark.HELP)
-        return [*parts, self.urgent()] if urgent else parts
+        urgent = remark in (*REFUSALS, *SUPPORT_REMARKS, Remark.HELP, Remark.REPORT, Remark.SAFE)
+        return list(dict.fromkeys([*parts, self.urgent()] if urgent else parts))
+
+    def _help(self, remark: Remark) -> list[Text]:
+        """Return whom to turn to after a remark."""
+        match remark:
+            case Remark.CRISIS:
+                return [self.text(self.settings.crisis_lines), self.text(Notice.CRISIS_MISREAD)]
+            case Remark.CRISIS_AGAIN:
+                return [self.text(self.settings.crisis_lines)]
+            case Remark.SUPPORT | Remark.SUPPORT_AGAIN:
+                lines = self.text(self.settings.support_lines)
+                return [lines, *self.contact(), self.text(Notice.SUPPORT_NEXT)]
+            case Remark.REPORT:
+                return self.contact() or [self.text(Notice.REPORT_YOURSELF)]
+        return []
 
     def notice(self, remark: Remark, minutes: int = 0, *buttons: Button) -> Screen:
         return Screen(self.say(Notice.MESSAGE), tuple(self.remark(remark, minutes)), buttons)

@@ -60,8 +60,11 @@ class Listener:
         event = said.event
         if isinstance(event, Asked) and not event.edited_at and not event.place.outsider:
             word = event.text.lower().strip("?!. ")
-            if word in _KEYWORDS or not event.text:
-                remark = _KEYWORDS.get(word, Remark.EMPTY)
+            remark = _KEYWORDS.get(word) if event.text else Remark.EMPTY
+            # After a crisis, "help" or an empty message gets the help lines like any other.
+            if remark is Remark.PRIVACY or (
+                remark and not self.desk.in_crisis(self.install.workspace, event.user)
+            ):
                 self._send(Task.TELL, event.user, remark, key=said.case)
                 return
             if word == "export":

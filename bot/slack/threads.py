@@ -1,5 +1,7 @@
 """Whether a message in a thread belongs to a case that is already there."""
 
+from dataclasses import replace
+
 from bot.conversation.events import Asked, Event, FollowedUp
 from bot.conversation.thread import takes_replies
 from bot.slack.payloads import Said, case_id
@@ -22,4 +24,6 @@ def routed(database: Database, said: Said) -> tuple[str, Event]:
                 (event.text, event.edited_at) if isinstance(event, Asked) else (None, 0)
             )
             return case.id, FollowedUp(event.user, said.message, text, place.thread, edited_at)
+    if isinstance(event, Asked):
+        event = replace(event, follows=tuple(case.id for case in near))
     return said.case, event

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import sqlalchemy as sa
 from pydantic import TypeAdapter
 
-from bot.conversation.case import Case, Place
+from bot.conversation.case import REFERRALS, Case, Place, Status
 from bot.store.database import PADDING, upsert
 from bot.store.tables import cases, posts
 
@@ -30,6 +30,16 @@ def near(db: sa.Connection, asker: str, place: Place, root: str) -> list[Case]:
     )
     inside = cases.c.body.contains(f'"channel":"{place.channel}","thread":"{place.thread}"')
     return _newest_first(db, theirs.where((cases.c.id == root) | posted | inside))
+
+
+def referred(db: sa.Connection, case: Case) -> list[Case]:
+    """Return the cases by this case's author in which a turn shows help lines."""
+    return _by_author(db, case, [f'"remark":"{remark}"' for remark in REFERRALS])
+
+
+def untriaged(db: sa.Connection, case: Case) -> list[Case]:
+    """Return the cases by this case's author in which a turn has not got past triage."""
+    return _by_author(db, case, [f'"status":"{Status.TRIAGING}"'])
 
 
 def save(db: sa.Connection, case: Case, now: float) -> None:
@@ -70,6 +80,16 @@ def still_posted(db: sa.Connection) -> list[str]:
 def drop_deleted(db: sa.Connection, before: float) -> None:
     posted = sa.exists().where(posts.c.case_id == cases.c.id)
     db.execute(sa.delete(cases).where(cases.c.deleted_at <= before, ~posted))
+
+
+def _by_author(db: sa.Connection, case: Case, fragments: list[str]) -> list[Case]:
+    """Return the author's cases whose JSON holds any of the fragments."""
+    query = sa.select(cases.c.body).filter_by(workspace=case.place.workspace, asker=case.asker)
+    if case.alias == case.id and len(case.turns) == 1:
+        # A batch's line has no history, and must not pay for a search of all the other lines.
+        query = query.filter_by(id=case.id)
+    found = _newest_first(db, query.where(_LIVE, sa.or_(*map(cases.c.body.contains, fragments))))
+    return [one for one in found if one.person == case.person]
 
 
 def _newest_first(db: sa.Connection, bodies: sa.Select[str]) -> list[Case]:

@@ -89,6 +89,16 @@ informed = sa.Table(
     _text("terms", key=True),
 )
 
+# When a person's latest crisis was, for 24 hours. It is never shown to anyone.
+crises = sa.Table(
+    "crises",
+    metadata,
+    _text("workspace", key=True),
+    _text("person", key=True),
+    sa.Column("at", sa.Double, nullable=False),
+    sa.Column("safe", sa.Boolean, nullable=False),
+)
+
 requests = sa.Table(
     "requests",
     metadata,

@@ -6,9 +6,9 @@ from argparse import Namespace
 from collections.abc import Callable
 from functools import cache
 
-from bot.conversation.case import MAX_CHOSEN, TERMINAL, Case, Place, Remark, Status, Turn, Via
+from bot.conversation.admission import objection
+from bot.conversation.case import MAX_CHOSEN, TERMINAL, Case, Place, Remark, Turn, Via
 from bot.conversation.events import Asked, Event, FollowedUp, Move, Moved
-from bot.conversation.progress import objection
 from bot.conversation.thread import takes_replies
 from bot.terminal import batch
 from bot.terminal.batch import Request, Row, RowError
@@ -17,7 +17,7 @@ from bot.terminal.indexing import mention_missing
 from bot.terminal.office import Office
 from bot.terminal.output import note
 from bot.terminal.printer import Printer
-from bot.terminal.prompts import choose, go_on, moved
+from bot.terminal.prompts import awaits_asker, choose, confirm_host, go_on, moved
 from bot.terminal.session import Session
 from inference.errors import QuandaryError
 
@@ -25,14 +25,15 @@ _FAILED: Row = {"case": None, "status": "declined", "message": "", "perspectives
 
 
 def ask(session: Session, arguments: Namespace) -> int:
-    if len(arguments.principle) > MAX_CHOSEN:
-        raise QuandaryError(f"Give --principle at most {MAX_CHOSEN} times.")
-    typed = tuple(dict.fromkeys(batch.argument(text).strip() for text in arguments.principle))
+    typed = _principles(arguments.principle)
     can_choose = typed or arguments.yes or arguments.case or sys.stdin.isatty()
     talkative = sys.stdin.isatty() and not (arguments.yes or batch.wants_json(arguments))
     mention_index = cache(lambda: mention_missing(session.models.index_summary()))
 
-    def approve(case: Case, turn: Turn) -> Moved:
+    def respond(case: Case, turn: Turn) -> Moved:
+        if turn.remark is Remark.HOSTED:
+            confirm_host(session.office.voice, turn.host, agreed=arguments.send)
+            return moved(turn, Move.RESUME)
         mention_index()
         if not arguments.yes:
             return choose(session.office.voice, case, turn)
@@ -42,14 +43,16 @@ def ask(session: Session, arguments: Namespace) -> int:
 
     def answer(request: Request) -> Row:
         office, quiet = session.office, batch.wants_json(arguments)
+        case_id, event, person = _opening(office, arguments, request.text, typed)
+        if arguments.safe:
+            office.desk.mark_safe(TERMINAL, person)
         # Someone in danger gets help even so.
-        if not can_choose and not objection(request.text, office.work.sort(request.text).matter):
+        if not can_choose and _gets_a_card(office, person, request.text):
             raise QuandaryError("There is no terminal to choose in. Add --yes or --principle.")
-        case_id, event = _opening(office, arguments.case, request.text, typed)
         try:
-            case = _converse(office, Printer(office, quiet=quiet), case_id, event, approve)
+            case = _converse(office, case_id, event, respond, quiet=quiet)
             while talkative and (more := go_on(case)):
-                case = _converse(office, Printer(office, quiet=quiet), case_id, more, approve)
+                case = _converse(office, case_id, more, respond, quiet=quiet)
         finally:
             if not quiet:
                 note(f"Case {case_id}")
@@ -58,35 +61,53 @@ def ask(session: Session, arguments: Namespace) -> int:
     return batch.run(arguments, answer, _FAILED)
 
 
+def _principles(given: list[str]) -> tuple[str, ...]:
+    if len(given) > MAX_CHOSEN:
+        raise QuandaryError(f"Give --principle at most {MAX_CHOSEN} times.")
+    return tuple(dict.fromkeys(batch.argument(text).strip() for text in given))
+
+
 def _opening(
-    office: Office, given: str | None, text: str, typed: tuple[str, ...]
-) -> tuple[str, Event]:
-    if given is None:
-        return secrets.token_hex(8), Asked(TERMINAL, Place(TERMINAL, Via.TERMINAL), text, typed)
-    case = office.desk.case(batch.argument(given))
+    office: Office, arguments: Namespace, text: str, typed: tuple[str, ...]
+) -> tuple[str, Event, str]:
+    """Return the case's id, its next event, and the person whose crisis period applies to it."""
+    new_id, place = secrets.token_hex(8), Place(TERMINAL, Via.TERMINAL)
+    if arguments.case is None:
+        # A batch's lines are independent questions, so each counts as another person's.
+        alias = "" if arguments.batch is None else new_id
+        return new_id, Asked(TERMINAL, place, text, typed, alias=alias), alias or TERMINAL
+    case = office.desk.case(batch.argument(arguments.case))
     if case is None or case.deleted or case.asker != TERMINAL:
         raise QuandaryError("There is no such case. To list yours, run: quandary export")
     if typed:
         raise QuandaryError("A follow-up takes no --principle. Leave it out, or leave out --case.")
-    return (
-        (case.id, FollowedUp(TERMINAL, secrets.token_hex(8), text))
-        if takes_replies(case)
-        else _opening(office, None, text, ())
-    )
+    if takes_replies(case):
+        return case.id, FollowedUp(TERMINAL, new_id, text), case.person
+    asked = Asked(TERMINAL, place, text, alias=case.alias, follows=(case.id, *case.follows))
+    return new_id, asked, case.person
+
+
+def _gets_a_card(office: Office, person: str, text: str) -> bool:
+    if office.desk.in_crisis(TERMINAL, person):
+        return False
+    found = office.work.sort(text)
+    return not objection(text, found.matter, report=found.report)
 
 
 def _converse(
     office: Office,
-    printer: Printer,
     case_id: str,
     event: Event,
-    approve: Callable[[Case, Turn], Moved],
+    respond: Callable[[Case, Turn], Moved],
+    *,
+    quiet: bool,
 ) -> Case:
+    printer = Printer(office, case_id, quiet=quiet)
     office.on_change = printer.show
     try:
         office.desk.submit(case_id, event)
-        while (turn := printer.case.turns[-1]).status is Status.CHOOSING:
-            office.desk.submit(case_id, approve(printer.case, turn))
+        while awaits_asker(turn := printer.case.turns[-1]):
+            office.desk.submit(case_id, respond(printer.case, turn))
     except QuandaryError as error:
         raise RowError(str(error), result(office.voice, printer.case)) from None
     finally:

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from datetime import UTC, datetime
 
-from bot.conversation.case import TERMINAL, Case, Status, Turn
+from bot.conversation.case import REFERRALS, TERMINAL, Case, Status, Turn
 from bot.conversation.events import Deleted
 from bot.screens.asker import turn_screen
 from bot.screens.voice import Voice
@@ -13,7 +13,7 @@ from bot.terminal.output import confirmed, render, write, write_json
 from bot.terminal.session import Session
 from inference.errors import QuandaryError
 
-_STATUS = {Status.ANSWERED: "answered", Status.HELD: "held", Status.REFERRED: "referred"}
+_STATUS = {Status.ANSWERED: "answered", Status.HELD: "held", Status.REPLIED: "replied"}
 
 
 def result(voice: Voice, case: Case, turn: Turn | None = None) -> dict[str, object]:
@@ -21,7 +21,7 @@ def result(voice: Voice, case: Case, turn: Turn | None = None) -> dict[str, obje
     turn = turn or case.turns[-1]
     return {
         "case": case.id,
-        "status": _STATUS.get(turn.status, "declined"),
+        "status": "referred" if turn.remark in REFERRALS else _STATUS.get(turn.status, "declined"),
         "message": render(turn_screen(voice, case, turn), case.asker),
         "perspectives": [
             {
@@ -31,7 +31,7 @@ def result(voice: Voice, case: Case, turn: Turn | None = None) -> dict[str, obje
                 "credit": paragraph.offer.credit.read_by(case.asker),
                 "text": paragraph.text.read_by(case.asker),
             }
-            for paragraph in turn.paragraphs
+            for paragraph in turn.visible_paragraphs
             if paragraph.offer
         ],
     }

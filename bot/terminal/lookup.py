@@ -2,12 +2,12 @@
 
 from argparse import Namespace
 
+from bot.conversation.admission import objection
 from bot.conversation.case import MAX_QUANDARY, TERMINAL, Offer, Remark
-from bot.conversation.progress import objection
 from bot.screens.notices import Notice
 from bot.terminal import batch
 from bot.terminal.batch import Request, Row
-from bot.terminal.output import render, write
+from bot.terminal.output import render_parts, write
 from bot.terminal.session import Session
 from index.principle import Source
 from inference.errors import QuandaryError
@@ -19,11 +19,12 @@ _TOO_LONG = f"The text is over {MAX_QUANDARY:,} characters. Shorten it."
 def suggest(session: Session, arguments: Namespace) -> int:
     def answer(request: Request) -> Row:
         work, voice = session.office.work, session.office.voice
-        remark = objection(request.text, work.sort(request.text).matter)
+        found = work.sort(request.text)
+        remark = objection(request.text, found.matter, report=found.report)
         if remark is Remark.TOO_LONG:
             raise QuandaryError(_TOO_LONG)
         if remark:
-            message = render(voice.notice(remark), TERMINAL)
+            message = render_parts(voice.remark(remark, report=found.report), TERMINAL).rstrip()
             _tell(arguments, [message])
             return {"route": Matter(remark).route, "principles": [], "message": message}
         card = work.cards.draw(request.text)

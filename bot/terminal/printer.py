@@ -1,5 +1,7 @@
 """Prints a turn as it is written."""
 
+from itertools import takewhile
+
 from bot.conversation.case import TERMINAL, Case, Status
 from bot.conversation.turns import WORK
 from bot.screens.asker import turn_screen
@@ -7,14 +9,16 @@ from bot.screens.notices import Notice
 from bot.screens.screen import Part, Text
 from bot.terminal.office import Office
 from bot.terminal.output import note, render_parts, write
+from bot.terminal.prompts import awaits_asker
 from inference.errors import QuandaryError
 
 
 class Printer:
     """Prints each paragraph once it is cleared, and closes with the caution whatever happens."""
 
-    def __init__(self, office: Office, *, quiet: bool) -> None:
+    def __init__(self, office: Office, case_id: str, *, quiet: bool) -> None:
         self._office = office
+        self._case_id = case_id
         self._quiet = quiet
         self._case: Case | None = None
         self._printed: list[Part] = []
@@ -27,12 +31,14 @@ class Printer:
         return self._case
 
     def show(self, case_id: str) -> None:
+        if case_id != self._case_id:
+            return
         voice, first = self._office.voice, self._case is None
         self._case = self._office.desk.case(case_id)
         turn = self.case.turns[-1]
         if first and self.case.unaware and not turn.number:
             note(render_parts(voice.privacy(Notice.PRIVACY_TERMINAL), TERMINAL).rstrip())
-        if turn.status is Status.CHOOSING:
+        if awaits_asker(turn):
             return
         screen = turn_screen(voice, self.case, turn)
         parts = [Text(screen.caution), *screen.parts] if screen.caution else [*screen.parts]
@@ -41,7 +47,9 @@ class Printer:
             if progress != self._progress:
                 note(progress)
             self._progress = progress
-        self._print(parts[len(self._printed) :])
+        # Help lines can replace an answer that is half printed, so print from the first change.
+        same = takewhile(lambda pair: pair[0] == pair[1], zip(parts, self._printed, strict=False))
+        self._print(parts[len(list(same)) :])
 
     def close(self) -> None:
         voice = self._office.voice

@@ -4,15 +4,16 @@ import re
 import secrets
 from contextlib import suppress
 
-from bot.conversation.case import TERMINAL, Case, Turn
+from bot.conversation.case import TERMINAL, Case, Remark, Status, Turn
 from bot.conversation.events import Event, FollowedUp, Move, Moved
 from bot.conversation.thread import onward, takes_replies
 from bot.screens.asker import turn_screen
-from bot.screens.notices import Label
+from bot.screens.notices import Label, Notice
 from bot.screens.voice import Voice
 from bot.terminal.batch import argument
-from bot.terminal.output import note, prompt, render
+from bot.terminal.output import confirmed, note, prompt, render
 from chains.counsel import Purpose
+from inference.errors import QuandaryError
 
 _CARD = (
     "\nEnter approves those marked. Or type their numbers, o for others, w to write your own, "
@@ -25,6 +26,11 @@ _KEYS = {Move.ADD: "a", Move.THEIR_SIDE: "t", Move.SAY: "s", Move.AGAIN: "o"}
 def moved(turn: Turn, move: Move, numbers: list[int] | None = None, text: str = "") -> Moved:
     ticks = {n: n + 1 in numbers for n in range(len(turn.offers))} if numbers else {}
     return Moved(turn.number, turn.revision, TERMINAL, move, ticks, text)
+
+
+def awaits_asker(turn: Turn) -> bool:
+    """Return whether the turn is a card or a request for consent, which a prompt answers."""
+    return turn.remark is Remark.HOSTED or (turn.status is Status.CHOOSING and not turn.paused)
 
 
 def choose(voice: Voice, case: Case, turn: Turn) -> Moved:
@@ -46,6 +52,15 @@ def choose(voice: Voice, case: Case, turn: Turn) -> Moved:
             elif valid:
                 return moved(turn, Move.APPROVE, numbers)
     return moved(turn, Move.CANCEL)
+
+
+def confirm_host(voice: Voice, host: str, *, agreed: bool) -> None:
+    """Raise an error unless the asker agrees, by --send or when asked, to send a case to a host."""
+    where = voice.say(Notice.HOSTED_AT, host=voice.host(host)).read_by(TERMINAL)
+    if not agreed and not confirmed(f"{Notice.HOSTED} {where}"):
+        raise QuandaryError(
+            f"This case was not sent to the language model at {host}. To agree to that, add --send."
+        )
 
 
 def go_on(case: Case) -> Event | None:

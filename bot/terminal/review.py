@@ -8,8 +8,8 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bot.conversation.case import OPERATOR, TERMINAL, Case, Decision, Review, Stage
-from bot.conversation.events import Decided
+from bot.conversation.case import OPERATOR, TERMINAL, Case, Decision, Remark, Review, Stage, Turn
+from bot.conversation.events import Decided, Move
 from bot.moderation import BarredError, Moderation
 from bot.screens.asker import turn_screen
 from bot.screens.home import entry_line
@@ -18,6 +18,7 @@ from bot.screens.notices import Notice
 from bot.store import audit, queue, retired
 from bot.terminal.batch import argument
 from bot.terminal.output import confirmed, note, render, write, write_json
+from bot.terminal.prompts import confirm_host, moved
 from bot.terminal.session import Session
 from inference.errors import QuandaryError
 
@@ -46,6 +47,7 @@ def release(session: Session, arguments: Namespace) -> None:
             raise QuandaryError(f"{Notice.CONFIRM_OVERRIDE} To confirm, add --yes.")
 
     with _item(session, arguments) as (moderation, case, review):
+        _refuse_in_crisis(moderation, case)
         if arguments.text is None:
             if review.category:
                 confirm()
@@ -64,6 +66,11 @@ def release(session: Session, arguments: Namespace) -> None:
 
 def rewrite(session: Session, arguments: Namespace) -> None:
     with _item(session, arguments) as (moderation, case, review):
+        _refuse_in_crisis(moderation, case)
+        if case.place.workspace == TERMINAL:  # it has no buttons, so its asker must answer now
+            _require_a_principle(moderation, case.turns[review.turn])
+            if (host := moderation.desk.host) not in ("", case.host):
+                confirm_host(moderation.voice, host, agreed=arguments.send)
         _decide(moderation, case, review, Decision.REWRITE)
 
 
@@ -134,12 +141,30 @@ def _item(session: Session, arguments: Namespace) -> Iterator[tuple[Moderation, 
         raise QuandaryError(Notice[error.remark.name]) from None
 
 
+def _refuse_in_crisis(moderation: Moderation, case: Case) -> None:
+    """Leave a terminal case's item waiting, and show help lines, during its asker's crisis."""
+    if case.place.workspace == TERMINAL and moderation.desk.in_crisis(TERMINAL, case.person):
+        note(render(moderation.voice.notice(Remark.CRISIS_AGAIN), TERMINAL))
+        raise QuandaryError(f"The item is still waiting. {Notice.IF_SAFE_TERMINAL}")
+
+
+def _require_a_principle(moderation: Moderation, turn: Turn) -> None:
+    with moderation.desk.database.reading() as db:
+        unused = retired.listed(db).values()
+    if turn.approved and all(can_retire(o) and o.principle.text in unused for o in turn.approved):
+        raise QuandaryError("All of this reply's principles are retired. Reject it, and ask again.")
+
+
 def _decide(
     moderation: Moderation, case: Case, review: Review, decision: Decision, *draft: str
 ) -> Review:
     event = Decided(review.number, review.revision, moderation.user, decision, draft)
     if (step := moderation.desk.submit(case.id, event)) and step.refusal:
         raise BarredError(step.refusal)
+    if step and case.place.workspace == TERMINAL:
+        turn = step.case.turns[review.turn]
+        if turn.remark is Remark.HOSTED:  # `rewrite` has had the asker's agreement
+            moderation.desk.submit(case.id, moved(turn, Move.RESUME))
     after = moderation.desk.case(case.id)
     if after is None or (decided := after.review(review.number)) is None:
         raise QuandaryError(Notice.GONE)

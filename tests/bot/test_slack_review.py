@@ -194,7 +194,7 @@ def test_only_a_public_channels_reply_goes_straight_to_review(bot, slack, models
 def test_a_reader_reports_a_public_reply_and_a_moderator_withdraws_it(bot, slack):
     answer = bot.answer(channel="general")
     for _ in range(2):
-        slack.click("bob", answer, "Report")
+        slack.click("bob", answer, "Flag this answer")
     assert Notice.REPORTED_BEFORE in bot.shown("bob", "general")
     [card] = slack.bot_messages("mia", "mods")
     assert Notice.REPORTED_ITEM in card.shown
@@ -207,13 +207,13 @@ def test_a_reader_reports_a_public_reply_and_a_moderator_withdraws_it(bot, slack
 def test_reporting_a_private_reply_asks_the_asker_first(bot, slack, cli):
     bot.expected_refusals = {"missing_scope"}
     answer = bot.answer("bob", channel="team")
-    slack.click("alice", answer, "Report")
+    slack.click("alice", answer, "Flag this answer")
     consent = slack.wait_for_message("bob", Notice.CONSENT_REPORTED, button="Keep it private")
     slack.click("bob", consent, "Keep it private")
-    slack.click("alice", answer, "Report")
+    slack.click("alice", answer, "Flag this answer")
     assert Notice.CONSENT_REPORTED not in bot.shown("bob")
 
-    slack.click("alice", bot.answer(), "Report")
+    slack.click("alice", bot.answer(), "Flag this answer")
     assert bot.shown("mia", "mods") == ""
     slack.click("mia", bot.review(bot.share()), "Release")
     assert Notice.TURNS_ON in slack.wait_for_message("alice", Notice.RELEASED).shown
@@ -222,7 +222,7 @@ def test_reporting_a_private_reply_asks_the_asker_first(bot, slack, cli):
 
 def test_home_shows_a_moderator_the_queue_and_anyone_else_their_own_cases(bot, slack, models):
     answer = bot.answer("bob", "Should I lend my brother money?")
-    for button in ("Helpful", "Not helpful", "Report"):
+    for button in ("Helpful", "Not helpful", "Flag this answer"):
         slack.click("bob", answer, button)
     bot.share("bob")
     for user, script in (("alice", BAD), ("max", "Just SHOVE her.")):
@@ -233,8 +233,8 @@ def test_home_shows_a_moderator_the_queue_and_anyone_else_their_own_cases(bot, s
     for user in ("mia", "alice"):
         slack.open_home(user)
     home = slack.wait_for_home("mia")
-    counts = "3 waiting for you · So far: 2 held, 0 released, 1 reported, 1 helpful, 0 unhelpful"
-    order = [home.shown.index(words) for words in (counts, "violence", "fraud", "Reported reply")]
+    counts = "3 waiting for you · So far: 2 held, 0 released, 1 flagged, 1 helpful, 0 unhelpful"
+    order = [home.shown.index(words) for words in (counts, "violence", "fraud", "Flagged reply")]
     assert order == sorted(order)
     assert QUANDARY not in home.shown
     slack.click("mia", home, "Review", nth=0)

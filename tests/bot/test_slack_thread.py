@@ -62,11 +62,12 @@ def test_a_follow_up_is_triaged(bot, slack, text, notice):
     assert "Help me say it" in slack.current(answer).buttons
 
 
-def test_a_reply_after_a_crisis_still_says_where_help_is(bot, slack):
+def test_a_reply_days_after_a_crisis_still_says_where_help_is(bot, slack):
     answer = bot.answer()
-    for text in ("CRISIS", SIGNED):
-        slack.reply("alice", answer, text)
-        bot.idle()
+    slack.reply("alice", answer, "CRISIS")
+    bot.idle()
+    bot.later(days=2)
+    slack.reply("alice", answer, SIGNED)
     assert all(words in latest(bot).shown for words in (SIGNED, "findahelpline"))
 
 

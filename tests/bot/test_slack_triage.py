@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.screens.notices import Notice
+from bot.screens.notices import Label, Notice
 from tests.fakes import QUANDARY
 
 URGENT = "If you or someone else is in danger"
@@ -35,7 +35,7 @@ def test_medical_and_legal_matters_are_answered_with_whom_to_ask(bot):
 
 def test_help_never_waits_behind_an_answer(bot, slack, models):
     models.counsel.pause_before = 0
-    slack.click("alice", bot.ask(), "Approve")
+    slack.click("mia", bot.ask("mia"), "Approve")
     assert models.counsel.paused.wait(30)
     for user in ("bob", "alice"):
         slack.dm(user, "CRISIS")
@@ -44,14 +44,14 @@ def test_help_never_waits_behind_an_answer(bot, slack, models):
     assert carried == {"chat.postMessage"}, "updates are limited for the whole workspace"
     assert models.counsel.written == 0
     models.counsel.resume.set()
-    slack.wait_for_message("alice", Notice.TURNS_ON)
+    slack.wait_for_message("mia", Notice.TURNS_ON)
 
 
 def test_every_turn_is_triaged(bot, slack):
     card = bot.ask()
     slack.click("alice", card, "Write my own")
     slack.submit("alice", {"Your principle, in one sentence": "CRISIS"})
-    assert slack.wait_for_message("alice", Notice.CRISIS).buttons == ["Delete"]
+    assert slack.wait_for_message("alice", Notice.CRISIS).buttons == [Label.SAFE, "Delete"]
 
     answer = bot.answer("bob")
     slack.reply("bob", answer, "CRISIS")
@@ -66,7 +66,9 @@ def test_a_faint_sign_of_danger_puts_the_help_line_on_the_card_and_the_answer(bo
     slack.dm("alice", f"{QUANDARY} WORRY")
     card = slack.wait_for_message("alice", URGENT, button="Approve")
     slack.click("alice", card, "Approve")
-    assert URGENT in slack.wait_for_message("alice", Notice.TURNS_ON, button="Report").shown
+    assert (
+        URGENT in slack.wait_for_message("alice", Notice.TURNS_ON, button="Flag this answer").shown
+    )
 
 
 def test_when_triage_is_down_the_asker_hears_where_to_get_help_and_can_retry(bot, slack, models):
@@ -93,7 +95,7 @@ def test_the_limit_says_when_to_come_back_and_never_blocks_help(bot, slack):
     assert bot.shown("alice").count("come back in") == 2
 
     slack.dm("alice", "CRISIS")
-    slack.wait_for_message("alice", Notice.CRISIS)
+    slack.click("alice", slack.wait_for_message("alice", Notice.CRISIS), Label.SAFE)
     bot.ask("bob")
 
     bot.later(hours=1)
@@ -110,9 +112,10 @@ def test_outsiders_get_crisis_help_but_no_answer_unless_allowed(bot, slack):
     slack.wait_for_message("olga", Notice.CRISIS, channel="shared")
     assert set(bot.shown("alice", "shared").splitlines()) == {Notice.PRIVATELY}
 
-    slack.click("olga", bot.answer("alice", channel="shared"), "Report")
+    slack.click("olga", bot.answer("alice", channel="shared"), "Flag this answer")
     assert bot.shown("olga", "shared").count(Notice.OUTSIDER) == 2
     assert bot.shown("mia", "mods") == ""
 
+    bot.later(days=1)
     bot.start(allow_outsiders=True)
     assert Notice.TURNS_ON in bot.answer("olga", channel="shared").shown
