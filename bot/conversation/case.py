@@ -164,6 +164,7 @@ class Turn:
     said_safe: bool = False  # the asker pressed "I am safe" under this turn's help lines
     urgent: bool = False  # the turn carries the urgent-help line because of an earlier message
     report: bool = False  # the message asked the bot to pass something on, or whether it had
+    unread_file: bool = False  # the message came with a file, which the bot cannot read
     host: str = ""  # the hosted model that the asker is being asked to agree to
 
     @property

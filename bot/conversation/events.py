@@ -46,6 +46,7 @@ class Asked:
     edited_at: float = 0  # set when the text replaces an earlier one
     alias: str = ""  # this and the next are as in `Case`
     follows: tuple[str, ...] = ()
+    unread_file: bool = False
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,7 @@ class FollowedUp:
     text: str | None  # None if the message was deleted
     thread: str = ""
     edited_at: float = 0
+    unread_file: bool = False
 
 
 @dataclass(frozen=True)

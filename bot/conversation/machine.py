@@ -71,7 +71,8 @@ def _ask(case: Case, event: Asked, world: Circumstances) -> Step:
         host=case.host,
         follows=case.follows,
     )
-    turn = Turn(0, Status.TRIAGING, typed=tuple(clip(text.strip()) for text in event.typed))
+    typed = tuple(clip(text.strip()) for text in event.typed)
+    turn = Turn(0, Status.TRIAGING, typed=typed, unread_file=event.unread_file)
     return begin(asked, turn, world).also(*cleanup.effects)
 
 

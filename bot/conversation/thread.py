@@ -72,6 +72,7 @@ def follow_up(case: Case, event: FollowedUp, world: Circumstances) -> Step:
         message=event.message,
         thread=event.thread,
         edited_at=event.edited_at,
+        unread_file=event.unread_file,
     )
     return begin(step.case, new, world).also(*step.effects)
 

@@ -68,6 +68,8 @@ def turn_screen(voice: Voice, case: Case, turn: Turn, place_in_line: int = 0) ->
         parts.append(voice.text(_PROGRESS[turn.status], Style.NOTE))
     else:
         parts += _standing(voice, case, turn)
+    if turn.unread_file and not turn.remark:
+        parts.append(voice.text(Notice.UNREAD_FILE, Style.NOTE))
     if _worrying(case, turn) and not turn.remark and turn.status in _DELIBERATING:
         parts.append(voice.urgent())
     title = Notice.OUTCOME if outcomes(case, turn) else Notice.MESSAGE
@@ -140,6 +142,8 @@ def delete_button(voice: Voice, case: Case) -> Button:
 def _remark(voice: Voice, case: Case, turn: Turn, remark: Remark) -> list[Text]:
     """Return the turn's remark, with what the asker needs in order to act on it."""
     parts = voice.remark(remark, turn.minutes, turn.wording, report=turn.report)
+    if turn.unread_file:
+        parts.append(voice.text(Notice.UNREAD_FILE))
     if turn.host:
         parts.append(voice.text(Notice.HOSTED_AT, Style.NOTE, host=voice.host(turn.host)))
     batch_line = case.alias == case.id and not turn.number  # it holds up no other question

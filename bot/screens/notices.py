@@ -93,6 +93,10 @@ class Notice(StrEnum):
     LEGAL = "For the legal side of this, ask a lawyer, a union or a free legal advice service."
 
     EMPTY = "I did not get any text. Tell me what happened and what you are torn between."
+    UNREAD_FILE = (
+        "I cannot open files, images or recordings, so I have not read the one that you sent. If "
+        "it matters, please paste or describe what is in it."
+    )
     TOO_LONG = "That is more than the {longest} characters I can take. Please send a shorter one."
     REPLY_TOO_LONG = "I can take {reply} characters in a reply. Please send a shorter one."
     OUTSIDER = "I am sorry, I am set up to help only the members of this workspace."

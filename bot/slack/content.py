@@ -28,6 +28,15 @@ def message_text(message: Json, bot: str) -> str:
     return "\n".join([_typed_text(message, bot), *quotations]).strip()
 
 
+def has_file(message: Json) -> bool:
+    """Return whether a file came with a message, or with one that was forwarded in it."""
+    forwards = filter(_is_forward, message.get("attachments") or ())
+    parts = [part for attachment in forwards for part in _with_nested(attachment)]
+    originals = [original for part in parts for original in _originals(part)]
+    files = (file for part in (message, *parts, *originals) for file in part.get("files") or ())
+    return any(file.get("mode") != "tombstone" for file in files)  # which is a deleted file
+
+
 def content_changed(old: Json, new: Json, bot: str) -> bool:
     """Return whether the sender edited a message, or a forwarded message was added or removed.
 

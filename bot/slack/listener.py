@@ -58,7 +58,9 @@ class Listener:
 
     def _hear(self, said: Said) -> None:
         event = said.event
-        if isinstance(event, Asked) and not event.edited_at and not event.place.outsider:
+        if isinstance(event, Asked) and not (
+            event.edited_at or event.unread_file or event.place.outsider
+        ):
             word = event.text.lower().strip("?!. ")
             remark = _KEYWORDS.get(word) if event.text else Remark.EMPTY
             # After a crisis, "help" or an empty message gets the help lines like any other.

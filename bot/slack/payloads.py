@@ -2,13 +2,13 @@
 
 import hashlib
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bot.conversation.case import Decision, Place, Via
 from bot.conversation.events import Asked, Move, Retracted
 from bot.screens.screen import Action, Control, Target
 from bot.slack.blocks import Json
-from bot.slack.content import content_changed, message_text
+from bot.slack.content import content_changed, has_file, message_text
 from bot.slack.manifest import AGENT_SCOPE
 from bot.slack.text import decode
 
@@ -98,6 +98,11 @@ def _commanded(install: Install, key: str, user: str, text: str) -> Said:
     return Said(case_id(install.workspace, key), asked)
 
 
+def _asked(message: Json, place: Place, install: Install) -> Asked:
+    text = message_text(message, install.bot)
+    return Asked(message["user"], place, text, unread_file=has_file(message))
+
+
 def _mentioned(body: Json, event: Json, install: Install) -> Said:
     # With a file attached, `team` is the installer's, whoever sent it.
     origin = (event.get("files") or [event])[0]
@@ -106,7 +111,7 @@ def _mentioned(body: Json, event: Json, install: Install) -> Said:
     outsider = external and team != install.workspace
     thread = event.get("thread_ts") or event["ts"]
     place = Place(install.workspace, Via.MENTION, event["channel"], thread, outsider, external)
-    asked = Asked(event["user"], place, message_text(event, install.bot))
+    asked = _asked(event, place, install)
     return Said(case_id(install.workspace, event["channel"], event["ts"]), asked, event["ts"])
 
 
@@ -124,10 +129,10 @@ def _messaged(event: Json, install: Install) -> Said | None:
     case = case_id(install.workspace, event["channel"], ts)
     if deleted:
         return Said(case, Retracted(message["user"], place), ts)
-    text = message_text(message, install.bot)
+    asked = _asked(message, place, install)
     if subtype == "message_changed" and content_changed(old, message, install.bot):
-        return Said(case, Asked(message["user"], place, text, edited_at=float(event["ts"])), ts)
-    return Said(case, Asked(message["user"], place, text), ts) if subtype in _TYPED else None
+        return Said(case, replace(asked, edited_at=float(event["ts"])), ts)
+    return Said(case, asked, ts) if subtype in _TYPED else None
 
 
 def _clicked(body: Json, action: Json, install: Install) -> Pressed:

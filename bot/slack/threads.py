@@ -20,10 +20,17 @@ def routed(database: Database, said: Said) -> tuple[str, Event]:
         known = any(turn.message == said.message for turn in case.turns)
         # A private word about a channel's case must not be answered in the channel.
         if known or (takes_replies(case) and case.place.shared == place.shared):
-            text, edited_at = (
-                (event.text, event.edited_at) if isinstance(event, Asked) else (None, 0)
-            )
-            return case.id, FollowedUp(event.user, said.message, text, place.thread, edited_at)
+            return case.id, _as_follow_up(said)
     if isinstance(event, Asked):
         event = replace(event, follows=tuple(case.id for case in near))
     return said.case, event
+
+
+def _as_follow_up(said: Said) -> FollowedUp:
+    event = said.event
+    deleted = FollowedUp(event.user, said.message, None, event.place.thread)
+    if not isinstance(event, Asked):
+        return deleted
+    return replace(
+        deleted, text=event.text, edited_at=event.edited_at, unread_file=event.unread_file
+    )
