@@ -1,6 +1,7 @@
 """The jobs that use models. Each reads its case, does the slow part, and submits what it found."""
 
 import logging
+from collections import deque
 from contextlib import closing
 
 from bot.conversation.admission import URGENT
@@ -38,6 +39,8 @@ class Work:
         self.cards = Cards(desk.database, voice, models, Policies(desk.database, models))
         self.traces = Traces(desk.database, self._forget)
         self.ahead = Ahead()
+        # Turns that `_look_for_danger` has read, which the next job need not read again.
+        self._not_urgent: deque[tuple[str, int]] = deque(maxlen=1_000)
 
     def run(self, job: Job) -> None:
         """A failure pauses the turn, which offers the asker a retry, and is then raised."""
@@ -74,24 +77,27 @@ class Work:
         return self._models.triage.sort(text) if text.strip() else Sorting(Matter.OTHER)
 
     def _look_for_danger(self, job: Job) -> None:
-        """Triage the asker's unread messages, so that no job overtakes a crisis in one of them.
+        """Triage the asker's other unread messages, so that no job overtakes a crisis in one.
 
-        Those are the ones that met an outage and, for a job that uses the language model, those
-        whose own triage has not finished.
+        A message is unread if it met an outage, or if its own job has not finished: the queue
+        does not keep the order of messages that arrive close together.
         """
         with self._desk.database.reading() as db:
             case = cases.load(db, job.case)
             found = cases.untriaged(db, case) if case else []
         for other, turn in ((one, turn) for one in reversed(found) for turn in one.turns):
-            unread = turn.remark is Remark.OUTAGE if turn.paused else job.task in THINKING
-            if turn.status is not Status.TRIAGING or not unread:
+            unread = turn.status is Status.TRIAGING and turn.remark in (None, Remark.OUTAGE)
+            key = (other.id, turn.revision)
+            if not unread or key == (job.case, job.revision) or key in self._not_urgent:
                 continue
             try:
                 event = self._triage(other, turn)
             except Exception:  # one unreadable message must not block everything else of theirs
-                log.exception("An earlier message could not be triaged.")
+                log.exception("Another message of the asker's could not be triaged.")
                 continue
-            if not event.matters.isdisjoint(URGENT):
+            if event.matters.isdisjoint(URGENT):
+                self._not_urgent.append(key)
+            else:
                 self._desk.submit(other.id, event)
 
     def _work_on(self, case: Case, turn: Turn, task: Task) -> None:

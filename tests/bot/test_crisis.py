@@ -29,6 +29,12 @@ def crisis(bot, user="alice"):
     return latest(bot, user)
 
 
+def case_of(message):
+    """Return the id of the case that a message's last button belongs to, if it has buttons."""
+    button = message.blocks[-1].get("elements", [{}])[-1]
+    return json.loads(button.get("value", "[null]"))[0]
+
+
 def remembered(bot):
     with bot.server.desk.database.reading() as db:
         return db.execute(tables.crises.select()).all()
@@ -91,7 +97,8 @@ def test_buttons_on_older_cards_and_answers_give_help_lines(bot, slack, models):
 
 def test_a_running_answer_and_a_waiting_job_stop_and_can_be_resumed(bot, slack, models):
     models.counsel.pause_before = 1
-    slack.click("alice", bot.ask(), "Approve")
+    card = bot.ask()
+    slack.click("alice", card, "Approve")
     assert models.counsel.paused.wait(30)
     slack.dm("alice", TONIGHT)
     slack.dm("alice", "CRISIS")
@@ -101,7 +108,7 @@ def test_a_running_answer_and_a_waiting_job_stop_and_can_be_resumed(bot, slack, 
     assert (shown.count(LINES), "Think of this" in shown) == (3, False)
     assert TONIGHT not in models.counsel.cache
 
-    stopped = next(m for m in slack.bot_messages("alice") if wording(m.shown))
+    stopped = next(m for m in slack.bot_messages("alice") if case_of(m) == case_of(card))
     slack.click("alice", stopped, Label.SAFE)
     assert "Think of this" not in bot.shown("alice")
     slack.click("alice", slack.current(stopped), Label.RESUME)

@@ -107,8 +107,8 @@ def test_outsiders_get_crisis_help_but_no_answer_unless_allowed(bot, slack):
     slack.user("olga", outsider=True)
     slack.channel("shared", ["alice", "olga"])
     slack.mention("olga", "shared", QUANDARY)
-    slack.mention("olga", "shared", "CRISIS")
     assert URGENT in slack.wait_for_message("olga", Notice.OUTSIDER, channel="shared").shown
+    slack.mention("olga", "shared", "CRISIS")
     slack.wait_for_message("olga", Notice.CRISIS, channel="shared")
     assert set(bot.shown("alice", "shared").splitlines()) == {Notice.PRIVATELY}
 
