@@ -35,7 +35,7 @@ def test_a_refused_question_or_follow_up_is_not_kept(bot, slack, models, home):
 
 
 def test_an_enormous_batch_line_does_not_grow_the_database(cli, home):
-    huge = LONG * 500
+    huge = LONG * 250  # over 3 MB, but not so long that the line is skipped unread
     lines = "\n".join(json.dumps({"text": text}) for text in (huge, f"{huge} CRISIS", QUANDARY))
     outcome = cli("ask", "--yes", "--batch", "-", stdin=lines)
     assert [row["status"] for row in outcome.rows] == ["declined", "referred", "answered"]
