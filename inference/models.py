@@ -28,6 +28,9 @@ class Encoder:
         """A unit vector for each text."""
         return self.reader.read(texts)
 
+    def count_tokens(self, text: str) -> int:
+        return self.reader.count_tokens(text)
+
 
 @dataclass(frozen=True)
 class YesNoScorer:
@@ -61,6 +64,9 @@ class Classifier:
     def log_odds(self, pairs: Sequence[tuple[str, str]], label: int, rival: int) -> Floats:
         logits = self.reader.read(pairs)
         return logits[:, label] - logits[:, rival]
+
+    def count_tokens(self, text: str) -> int:
+        return self.reader.count_tokens(text)
 
 
 def softmax(logits: Floats) -> Floats:

@@ -42,6 +42,10 @@ class Reader:
         self._tokenizer.enable_truncation(max_tokens)
         self._batch_tokens = batch_tokens
 
+    def count_tokens(self, text: str) -> int:
+        """Return how many tokens `text` takes, or the model's limit if it takes more."""
+        return len(self._tokenizer.encode(text).ids)
+
     def read(self, texts: Sequence[str] | Sequence[tuple[str, str]]) -> Floats:
         """One row of output for each of at least one text."""
         ids = [self._tokenizer.encode(*t if isinstance(t, tuple) else (t,)).ids for t in texts]
