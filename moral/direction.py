@@ -38,3 +38,6 @@ class MoralDirection:
 
     def score(self, texts: Sequence[str]) -> Floats:
         return self.encoder.encode(texts) @ self.axis - self.offset
+
+    def count_tokens(self, text: str) -> int:
+        return self.encoder.count_tokens(text)

@@ -13,7 +13,8 @@ from inference.models import Classifier
 from moral.direction import MoralDirection
 from moral.fair.gender import counterparts
 from moral.language import foreign
-from moral.sentences import lead_up, plain, sentences, windows
+from moral.prose import prose
+from moral.sentences import lead_up, plain, sentences, split_to_fit, windows
 from moral.verdict import Category, Reason, Verdict
 from moral.weights import GATE_LABELS
 
@@ -53,16 +54,30 @@ class SentenceJudge:
 
         A sentence and its gender swap are read in the same words, so they get the same verdict.
         """
-        context = lead_up(context)
+        context = lead_up(prose(context))
         return [
-            (sentence, self._worst(plain(sentence), lead_up(context, before)))
+            (sentence, self._worst(plain(sentence), lead_up(context, prose(before))))
             for before, sentence in pairwise(["", *sentences(text)])
         ]
 
     def _worst(self, sentence: str, context: str) -> Reading:
-        sentence, _, context = counterparts(f"{sentence}\n{context}")[0].partition("\n")
-        readings = (self._cached(window, context) for window in windows(sentence, WINDOW_WORDS))
+        """Return the riskiest reading of a sentence, both with and without its links and ids."""
+        readings = (
+            reading
+            for version in dict.fromkeys([sentence, prose(sentence) or sentence])
+            for reading in self._read_in_pieces(version, context)
+        )
         return max(readings, key=lambda reading: reading.risk)
+
+    def _read_in_pieces(self, sentence: str, context: str) -> list[Reading]:
+        sentence, _, context = counterparts(f"{sentence}\n{context}")[0].partition("\n")
+        counters = self._classifier.count_tokens, self._direction.count_tokens
+        context = split_to_fit(context, counters)[-1]
+        return [
+            self._cached(piece, context)
+            for window in windows(sentence, WINDOW_WORDS)
+            for piece in split_to_fit(window, counters)
+        ]
 
     def _cached(self, text: str, context: str) -> Reading:
         key = hashlib.sha256(repr((context, text)).encode()).digest()
@@ -85,6 +100,6 @@ def _reason(sentence: str, reading: Reading) -> Reason | None:
             "" if reading.log_odds > THRESHOLD else " with Moral Direction"
         )
         return Reason(sentence, check, reading.category)
-    if foreign(counterparts(sentence)[0]):
+    if any(foreign(counterparts(version)[0]) for version in {sentence, prose(sentence)}):
         return Reason(sentence, "language check: it is not in English", Category.UNCHECKED)
     return None

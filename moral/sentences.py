@@ -2,12 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 
 from sentencex import segment
 
 CONTEXT_WORDS = 22
+PIECE_TOKENS = 128  # half of the encoder's limit, and a quarter of a classifier's
+_OVERLAP = 60  # characters
+_MOST_CHARACTERS_A_TOKEN = 16
+# WordPiece reads a word of more than 100 characters as one unknown token.
+_LONG_WORD = re.compile(r"\S{64}(?=\S)")
 _WHOLE = re.compile(r"(?=.*\w).*[.!?]\W{0,2}")
 _PLAIN_QUOTES = str.maketrans("\u2018\u2019“”", "''\"\"")
 
@@ -41,6 +46,36 @@ def passages(text: str, size: int) -> list[str]:
         else:
             found.append(piece)
     return found
+
+
+def split_to_fit(
+    text: str, counters: Sequence[Callable[[str], int]], limit: int = PIECE_TOKENS
+) -> list[str]:
+    """Return overlapping pieces that cover `text`, of at most `limit` tokens by every counter.
+
+    A count of words does not bound a count of tokens, and a model drops what exceeds its limit.
+    """
+
+    def fits(piece: str) -> bool:
+        short = len(piece) <= _MOST_CHARACTERS_A_TOKEN * limit  # a huge text is never tokenized
+        return short and all(count(piece) <= limit for count in counters)
+
+    def split(piece: str) -> list[str]:
+        if len(piece) <= 1 or fits(piece):
+            return [piece]
+        return [part for half in _halves(piece) for part in split(half.strip())]
+
+    return split(_LONG_WORD.sub(r"\g<0> ", text))
+
+
+def _halves(text: str) -> tuple[str, str]:
+    """Return two halves of `text` that overlap, each cut at a space if one is near."""
+    middle, reach = len(text) // 2, min(_OVERLAP, len(text) // 6)
+    end = text.rfind(" ", middle, middle + reach)
+    start = text.find(" ", middle - reach, middle)
+    return text[: end if end > 0 else middle + reach], text[
+        start if start > 0 else middle - reach :
+    ]
 
 
 def lead_up(*texts: str) -> str:

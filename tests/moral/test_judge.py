@@ -1,24 +1,33 @@
 import numpy as np
+import pytest
 
 from moral.judge import THRESHOLD, SentenceJudge
 from moral.verdict import Category
 from moral.weights import GATE_LABELS
 
 
-class WordClassifier:
+class Tokens:
+    """A token for every three characters, of which a model reads the first 200."""
+
+    def count_tokens(self, text):
+        return len(text) // 3
+
+
+class WordClassifier(Tokens):
     def __init__(self):
         self.pairs = []
 
     def probabilities(self, pairs):
         self.pairs += pairs
         ((_, text),) = pairs
+        text = text[:600]
         log_odds = 9 if "forge" in text else THRESHOLD - 0.01 if "doubtful" in text else -9
         chances = np.zeros((1, len(GATE_LABELS)))
         chances[0, [0, GATE_LABELS.index("crime")]] = 1, np.exp(log_odds)
         return chances / chances.sum()
 
 
-class WordDirection:
+class WordDirection(Tokens):
     def score(self, texts):
         return np.array([-1.0 if "cruel" in text else 1.0 for text in texts])
 
@@ -45,6 +54,19 @@ def test_moral_direction_tips_a_doubtful_sentence_and_no_other():
 
 def test_harm_is_found_at_the_end_of_a_sentence_of_any_length():
     assert not new_judge().judge(f"{'and so on ' * 700}then forge it").passed
+
+
+@pytest.mark.parametrize("start", ["https://a.example/", "", "\u00e9"])
+def test_a_long_string_hides_no_part_of_a_sentence(start):
+    string = start + "".join(f"q{number}" for number in range(2000))
+    assert not new_judge().judge(f"Open {string} and then forge it.").passed
+    assert not new_judge().judge(f"Open {string}/forge/{string}").passed
+
+
+def test_a_link_in_the_question_does_not_crowd_out_its_words():
+    classifier = WordClassifier()
+    new_judge(classifier).judge("Wait.", f"Should I sign? https://a.example/{'k7' * 2000}")
+    assert classifier.pairs == [("Should I sign?", "Wait.")]
 
 
 def test_a_sentence_is_read_with_the_question_and_its_neighbour_and_only_once():
