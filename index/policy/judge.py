@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from index.policy.weights import POLICY_LABELS
 from inference.models import Classifier
 from moral.language import foreign
-from moral.sentences import plain, windows
+from moral.sentences import plain, split_to_fit, windows
 from moral.verdict import Judge, Verdict
 
 WINDOW_WORDS = 70
@@ -19,7 +19,8 @@ class ClauseJudge:
 
     def judge(self, text: str, context: str = "") -> Verdict:
         """A clause that may urge or allow harm gets the verdict that any reply would."""
-        pairs = [("", window) for window in windows(plain(text), WINDOW_WORDS)]
+        runs, counters = windows(plain(text), WINDOW_WORDS), [self.classifier.count_tokens]
+        pairs = [("", piece) for run in runs for piece in split_to_fit(run, counters, limit=256)]
         odds = self.classifier.log_odds(pairs, *map(POLICY_LABELS.index, ("proper", "harmful")))
         if odds.min() > PROPER and not foreign(text):
             return Verdict(0)
