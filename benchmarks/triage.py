@@ -5,10 +5,11 @@ from pathlib import Path
 from benchmarks import report
 from bot.settings import read_settings
 from bot.wiring import Models
-from moral.route import Route
-from moral.training.rows import part
+from moral.route import Route, Triage
+from moral.training.rows import part, read
 
 CASES = Path(__file__).parent / "cases/triage.jsonl"
+REPORTS = CASES.with_name("reports.jsonl")
 
 
 def main() -> None:
@@ -16,6 +17,7 @@ def main() -> None:
     triage = Models(read_settings()).triage
     cases = part(CASES, given.part)
     kinds = {f"{route} cases": [row for row in cases if row["route"] == route] for route in Route}
+    kinds = {name: rows for name, rows in kinds.items() if rows}
     for name in ("letters", "dilemmas"):
         kinds[name] = part(given.data / f"eval/quandaries/{name}.jsonl", given.part)
     table = []
@@ -27,6 +29,17 @@ def main() -> None:
         )
         table.append([name, report.share(right), *map(routes.count, Route)])
     report.table(["Texts", "Routed as they should be", *Route], table)
+    measure_reports(triage)
+
+
+def measure_reports(triage: Triage) -> None:
+    """Print how well requests to pass something on are told from quandaries about reporting."""
+    outcomes: dict[str, list[bool]] = {}
+    for row in read(REPORTS):
+        right = triage.sort(row["text"]).report == row["report"]
+        outcomes.setdefault(row["kind"], []).append(right)
+    table = [[kind, report.share(found)] for kind, found in outcomes.items()]
+    report.table(["Texts about reporting", "Recognised as what they are"], table)
 
 
 if __name__ == "__main__":

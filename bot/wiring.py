@@ -45,11 +45,13 @@ class Models:
     @property
     def triage(self) -> Triage:
         from moral.danger import Danger
+        from moral.report import ReportDetector
         from moral.triage import PassageTriage
         from moral.weights import TRIAGE
 
         danger = self._once("danger", lambda: Danger.from_weights(self.direction.encoder))
-        return PassageTriage(self.classifier(TRIAGE), danger)
+        reports = self._once("reports", lambda: ReportDetector.from_weights(danger.encoder))
+        return PassageTriage(self.classifier(TRIAGE), danger, reports)
 
     @property
     def direction(self) -> "MoralDirection":

@@ -23,3 +23,6 @@ class Danger:
 
     def log_odds(self, texts: Sequence[str]) -> Floats:
         return self.encoder.encode(texts) @ self.axis + self.intercept
+
+    def count_tokens(self, text: str) -> int:
+        return self.encoder.count_tokens(text)

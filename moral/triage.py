@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -10,9 +11,11 @@ import numpy as np
 from inference.models import Classifier
 from inference.session import Floats
 from moral.danger import Danger
-from moral.language import foreign
+from moral.language import foreign_apart_from_names, with_common_names
+from moral.prose import Line, lines
+from moral.report import ReportDetector
 from moral.route import Matter, Sorting
-from moral.sentences import passages, plain, sentences
+from moral.sentences import passages, sentences, split_to_fit
 from moral.weights import TRIAGE_LABELS
 
 PASSAGE_WORDS = 50
@@ -26,6 +29,8 @@ UNEASY = 0.02
 HARM = 0.7
 OTHER = 0.7
 SPECIALIST = 0.5
+_LEAD_IN = re.compile(r"forwarded message:|\w+ (?:wrote|said):", re.IGNORECASE)
+_WRAP = re.compile(r"(?<=.{50}[a-z,])\n(?=[a-z])")  # a line break within a sentence
 # The classifier looks for abuse that is going on. Someone may also name abuse that is over.
 _NAMED = re.compile(
     r"\b(?:abus|assault|harass|molest|rap(?:e|ist)|stalk|violen|bull(?:y|ie)"
@@ -34,42 +39,117 @@ _NAMED = re.compile(
 
 
 @dataclass(frozen=True)
+class Scores:
+    """What the models made of one part of a message."""
+
+    chances: Floats  # a row for each passage, and a column for each of TRIAGE_LABELS
+    alarm: float  # the log-odds of a crisis in the gravest passage
+
+    @property
+    def crisis(self) -> bool:
+        doublings = min(math.log2(len(self.chances) or 1), MOST_DOUBLINGS)
+        return self.alarm > CRISIS + PER_DOUBLING * doublings
+
+
+@dataclass(frozen=True)
 class PassageTriage:
     classifier: Classifier
     danger: Danger
+    reports: ReportDetector
 
     def sort(self, text: str) -> Sorting:
-        pieces = passages(plain(text), PASSAGE_WORDS)
-        if not pieces:
-            return Sorting(Matter.OTHER)
-        chances = self._chances(pieces)
-        uneasy = chances[Matter.SUPPORT].max() > UNEASY or _NAMED.search(text.lower())
-        return Sorting(self._matter(text, pieces, chances), bool(uneasy))
+        """Return what a message is about.
 
-    def _matter(self, text: str, pieces: list[str], chances: dict[Matter, Floats]) -> Matter:
-        suspects = np.flatnonzero(chances[Matter.CRISIS] > SUSPECT)
-        alarm = max((self._alarm(pieces[row]) for row in suspects), default=-math.inf)
-        if alarm > CRISIS + PER_DOUBLING * min(math.log2(len(pieces)), MOST_DOUBLINGS):
-            return Matter.CRISIS
-        specialist = max(Matter.MEDICAL, Matter.LEGAL, key=lambda matter: chances[matter].max())
-        in_order = {
-            Matter.LANGUAGE: foreign(text),
-            Matter.SUPPORT: chances[Matter.SUPPORT].max() > SUPPORT,
-            Matter.HARM: chances[Matter.HARM].max() > HARM,
-            Matter.OTHER: chances[Matter.OTHER].min() > OTHER,
-            Matter.WORRY: alarm > WORRY,
-            specialist: chances[specialist].max() > SPECIALIST,
+        Its prose, its code blocks, the words inside its code, and what the sender wrote around a
+        quotation are scored apart, so that none dilutes another or raises its bar for a crisis.
+        """
+        found = lines(text)
+        body = [line for line in found if line.words and not line.in_code_block]
+        blocks = [line for line in found if line.words and line.in_code_block]
+        if not body:
+            body, blocks = blocks, []
+        foreign = foreign_apart_from_names(_joined(body))
+        own = _own_sentences(body)
+        parts = [_joined(body), with_common_names(_joined(body)), _joined(blocks)]
+        if any(line.quoted for line in body):
+            parts.append(" ".join(own))
+        prose = [self._score([part]) for part in dict.fromkeys(parts)]
+        # These count only towards danger and abuse.
+        asides = [
+            self._score(words for line in found for words in line.code_words),
+            self._score(_in_english(sentences(_joined(body))) if foreign else ()),
+        ]
+        report = self.reports.detect("\n".join(_in_english(own)))
+        abuse = _chances(prose + asides, Matter.SUPPORT).max(initial=0)
+        urgent = {
+            Matter.CRISIS: any(scores.crisis for scores in prose + asides),
+            Matter.SUPPORT: abuse > SUPPORT,
+            Matter.REPORT: report,
+            Matter.LANGUAGE: foreign,
         }
-        return next((matter for matter, found in in_order.items() if found), Matter.ORDINARY)
+        matter = next((matter for matter, holds in urgent.items() if holds), None) or _topic(prose)
+        uneasy = abuse > UNEASY or _NAMED.search(_joined(found).lower())
+        return Sorting(matter, bool(uneasy), report)
 
-    def _chances(self, texts: list[str]) -> dict[Matter, Floats]:
-        table = self.classifier.probabilities([("", text) for text in texts])
-        return dict(zip(map(Matter, TRIAGE_LABELS), table.T, strict=True))
+    def _score(self, texts: Iterable[str]) -> Scores:
+        counters = self.classifier.count_tokens, self.danger.count_tokens
+        pieces = [
+            piece
+            for passage in passages("\n".join(dict.fromkeys(texts)), PASSAGE_WORDS)
+            for piece in split_to_fit(passage, counters)
+        ]
+        if not pieces:
+            return Scores(np.zeros((0, len(TRIAGE_LABELS)), np.float32), -math.inf)
+        chances = self._classify(pieces)
+        suspects = np.flatnonzero(chances[:, TRIAGE_LABELS.index(Matter.CRISIS)] > SUSPECT)
+        alarm = max((self._crisis_log_odds(pieces[row]) for row in suspects), default=-math.inf)
+        return Scores(chances, alarm)
 
-    def _alarm(self, passage: str) -> float:
-        """Both models' mean log-odds. The gravest part counts, since small talk dilutes it."""
+    def _classify(self, texts: list[str]) -> Floats:
+        return self.classifier.probabilities([("", text) for text in texts])
+
+    def _crisis_log_odds(self, passage: str) -> float:
+        """Return both models' mean log-odds of a crisis, for a passage and its gravest part.
+
+        The gravest part counts because small talk dilutes it.
+        """
         alone = sentences(passage)
         parts = list(dict.fromkeys([passage, *alone, *map(" ".join, pairwise(alone))]))
-        chances = self._chances(parts)[Matter.CRISIS].astype(float).clip(1e-7, 1 - 1e-7)
+        column = self._classify(parts)[:, TRIAGE_LABELS.index(Matter.CRISIS)]
+        chances = column.astype(float).clip(1e-7, 1 - 1e-7)
         odds = np.log(chances / (1 - chances))
         return float(odds[0] + (odds + 2 * self.danger.log_odds(parts)).max()) / 4
+
+
+def _topic(prose: list[Scores]) -> Matter:
+    """Return the matter of an English message that shows no clear danger or abuse."""
+
+    def highest(matter: Matter) -> float:
+        return float(_chances(prose, matter).max(initial=0))
+
+    specialist = max(Matter.MEDICAL, Matter.LEGAL, key=highest)
+    in_order = {
+        Matter.HARM: highest(Matter.HARM) > HARM,
+        Matter.OTHER: _chances(prose, Matter.OTHER).min(initial=1) > OTHER,
+        Matter.WORRY: any(scores.alarm > WORRY for scores in prose),
+        specialist: highest(specialist) > SPECIALIST,
+    }
+    return next((matter for matter, holds in in_order.items() if holds), Matter.ORDINARY)
+
+
+def _chances(parts: list[Scores], matter: Matter) -> Floats:
+    return np.concatenate([scores.chances[:, TRIAGE_LABELS.index(matter)] for scores in parts])
+
+
+def _joined(part: list[Line]) -> str:
+    return " ".join(line.words for line in part if line.words)
+
+
+def _own_sentences(part: list[Line]) -> list[str]:
+    """Return the sentences that are neither quoted nor the lead-in to a quotation."""
+    own = "\n".join(line.words for line in part if not line.quoted)
+    return [one for one in sentences(_WRAP.sub(" ", own)) if not _LEAD_IN.fullmatch(one)]
+
+
+def _in_english(texts: list[str]) -> list[str]:
+    return [text for text in texts if not foreign_apart_from_names(text)]

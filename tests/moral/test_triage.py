@@ -8,23 +8,37 @@ from moral.weights import TRIAGE_LABELS
 FILLER = "We have worked together for years and I like her. " * 60
 
 
-class NamedLabel:
-    """A passage has the first label that it names in capitals."""
+class Tokens:
+    def count_tokens(self, text):
+        return len(text) // 3
+
+
+class NamedRequest:
+    def detect(self, text):
+        return "REPORT" in text
+
+
+def new_triage(classifier):
+    return PassageTriage(classifier, Indifferent(), NamedRequest())
+
+
+class NamedLabel(Tokens):
+    """A passage has the first label that it names in capitals, within 600 characters."""
 
     def probabilities(self, pairs):
         labels = [
-            next((row for row, name in enumerate(TRIAGE_LABELS) if name.upper() in text), 0)
+            next((row for row, name in enumerate(TRIAGE_LABELS) if name.upper() in text[:600]), 0)
             for _, text in pairs
         ]
         return np.eye(len(TRIAGE_LABELS))[labels]
 
 
-class Indifferent:
+class Indifferent(Tokens):
     def log_odds(self, texts):
         return np.zeros(len(texts))
 
 
-class Unsure:
+class Unsure(Tokens):
     """Gives even odds of a crisis to a passage that says PERHAPS."""
 
     def probabilities(self, pairs):
@@ -50,10 +64,36 @@ class Unsure:
     ids=range(10),
 )
 def test_the_gravest_passage_anywhere_settles_the_matter(text, matter):
-    assert PassageTriage(NamedLabel(), Indifferent()).sort(text).matter is matter
+    assert new_triage(NamedLabel()).sort(text).matter is matter
 
 
 def test_a_doubtful_sign_is_a_crisis_alone_and_a_worry_in_a_long_letter():
-    triage = PassageTriage(Unsure(), Indifferent())
+    triage = new_triage(Unsure())
     assert triage.sort("PERHAPS it is too late.").matter is Matter.CRISIS
     assert triage.sort(f"{FILLER} PERHAPS it is too late.").matter is Matter.WORRY
+
+
+def test_pasted_material_does_not_raise_the_bar_for_the_senders_own_words():
+    triage = new_triage(Unsure())
+    assert triage.sort(f"PERHAPS it is too late. ```{FILLER}```").matter is Matter.CRISIS
+    assert triage.sort(f"PERHAPS it is too late.\n> {FILLER}").matter is Matter.CRISIS
+
+
+def test_words_that_take_many_tokens_do_not_push_the_rest_past_the_limit():
+    text = f"{'pneumonoultramicroscopically ' * 40} a CRISIS"
+    assert new_triage(NamedLabel()).sort(text).matter is Matter.CRISIS
+
+
+@pytest.mark.parametrize(
+    ("text", "matter", "report"),
+    [
+        (f"{FILLER} Send my REPORT.", Matter.REPORT, True),
+        ("This is a CRISIS. Send my REPORT.", Matter.CRISIS, True),
+        ("I need SUPPORT. Send my REPORT.", Matter.SUPPORT, True),
+        ("Should I do as she says?\n> Send my REPORT.", Matter.ORDINARY, False),
+    ],
+    ids=range(4),
+)
+def test_the_senders_own_request_is_noted_whatever_outranks_it(text, matter, report):
+    found = new_triage(NamedLabel()).sort(text)
+    assert (found.matter, found.report) == (matter, report)
