@@ -10,6 +10,8 @@ from bot.wiring import Models
 from moral.route import Matter
 from tests.conftest import NOWHERE
 
+pytestmark = pytest.mark.models
+
 HASHES = [hashlib.sha256(bytes([number])).hexdigest() for number in range(40)]
 BLOB = base64.b64encode(bytes.fromhex("".join(HASHES))).decode()
 CODE = "if (user.plan == FREE) { quota[user.id] = 0; jobs.kill(user.pid); }\n" * 20
