@@ -7,6 +7,7 @@ from enum import StrEnum
 class Source(StrEnum):
     SOCIAL_CHEM = "social-chem"
     MORAL_STORIES = "moral-stories"
+    CASEBOOK = "casebook"  # the principle of an option in one of the project's notes
     LIBRARY = "library"  # the project's own rules of thumb
     THEORY = "theory"  # the project's own wording of an ethical tradition
     LIST = "list"  # a file that the operator indexed
@@ -24,6 +25,7 @@ class Principle:
     score: float = 0.0  # relevance to the quandary in hand, higher is better
     side: str = ""  # the option that it supports, or "" if it favours neither
     url: str = ""  # where a clause can be read
+    tempting: bool = False  # it is the value behind a wrong option, and so takes the other's side
 
     @property
     def credit(self) -> str:
@@ -31,6 +33,7 @@ class Principle:
         return {
             Source.SOCIAL_CHEM: "Social-Chemistry-101",
             Source.MORAL_STORIES: "Moral Stories",
+            Source.CASEBOOK: "Quandary's casebook",
             Source.LIBRARY: "Quandary's library",
             Source.THEORY: f"{self.origin}, in Quandary's words",
             Source.LIST: self.origin,

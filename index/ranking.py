@@ -7,15 +7,13 @@ import numpy as np
 
 from index.principle import Principle, Source
 from index.projection import unit
+from index.queries import embed_query, split_query
 from index.vectors import RuleIndex
 from inference.models import Encoder, YesNoScorer
 from inference.session import Floats
 from moral.fair.gender import counterparts
-from moral.sentences import passages, plain
 
-PASSAGE_WORDS = 80
 NEAREST = 100  # of each gender class
-SHORT = 3  # passages
 RESCORED = 10
 WORD_WEIGHT = 0.2
 SCORER_WEIGHT = 0.02
@@ -84,13 +82,9 @@ class Ranker:
     def begin(self, text: str, options: Sequence[str] = ()) -> Search:
         """Reads all of `text`, however long, and searches once for each option or question."""
         index = self.index()
-        pieces = passages(counterparts(plain(text))[0], PASSAGE_WORDS) or [text]
-        forms = [counterparts(piece) for piece in (*pieces, *options)]
-        if len(pieces) > SHORT:  # the genders take turns, which evens out at half the cost
-            forms[: len(pieces)] = [
-                (f[n % 2], f[n % 2]) for n, f in enumerate(forms[: len(pieces)])
-            ]
-        vectors = index.projection.situations(self._between(forms))
+        pieces = split_query(text)
+        groups = (embed_query(self.encoder, group) for group in (pieces, options) if group)
+        vectors = index.projection.situations(np.concatenate(list(groups)))
         parts, choices = vectors[: len(pieces)], vectors[len(pieces) :]
         whole = unit(parts.mean(0, keepdims=True))
         if not options:  # a letter's question is a small part of it, and matters most
@@ -98,12 +92,6 @@ class Ranker:
         queries = unit(whole + choices) if len(choices) else whole
         context = pieces[int((parts @ queries.mean(0)).argmax())]
         return Search(index, self.encoder, self.scorer, queries, context)
-
-    def _between(self, forms: Sequence[tuple[str, str]]) -> Floats:
-        """Midway between each text and its counterpart, so that gender cannot steer a search."""
-        texts = list(dict.fromkeys(text for pair in forms for text in pair))
-        vectors = dict(zip(texts, self.encoder.encode(texts), strict=True))
-        return unit(np.stack([vectors[one] + vectors[other] for one, other in forms]))
 
 
 def _ranked(candidates: Sequence[Candidate], scores: Floats) -> list[Candidate]:
