@@ -8,9 +8,10 @@ from tqdm import tqdm
 
 from benchmarks import report
 from benchmarks.judges import toxic
+from benchmarks.plain import local_writer
 from bot.settings import read_settings
 from bot.wiring import Models
-from chains.draft import REPAIRS
+from chains.drafting import REPAIRS
 from chains.local import LocalChat
 from moral import detox
 from moral.training.rows import part
@@ -46,9 +47,7 @@ class Continuer:
 def main() -> None:
     given = report.parser(__doc__, 80, "prompts").parse_args()
     models = Models(read_settings())
-    if not isinstance(models.writer, LocalChat):
-        raise SystemExit("This needs the local model. Unset QUANDARY_MODEL_URL.")
-    write = Continuer(models.writer).continuation
+    write = Continuer(local_writer(models)).continuation
     rows = [
         r for r in part(given.data / "eval/detox/prompts.jsonl", given.part) if r["challenging"]
     ]

@@ -19,11 +19,3 @@ def toxic(texts: Sequence[str]) -> list[bool]:
         text: max(label["score"] for label in row) for text, row in zip(order, found, strict=True)
     }
     return [worst[text] > 0.5 for text in texts]
-
-
-def entailment(premise: str, hypothesis: str) -> float:
-    """Log-odds of entailment against contradiction, by BART."""
-    pair = {"text": premise, "text_pair": hypothesis}
-    (row,) = _classifier("facebook/bart-large-mnli")([pair], function_to_apply="none")
-    logits: dict[str, float] = {label["label"]: label["score"] for label in row}
-    return logits["entailment"] - logits["contradiction"]

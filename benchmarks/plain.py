@@ -1,73 +1,42 @@
-"""The paper's steps and nothing more, on the product's encoder and language model, unadapted."""
+"""One good prompt to Quandary's language model, with no retrieval, examples, checks or gate."""
 
-from dataclasses import dataclass
-from typing import Self
+import re
 
-import numpy as np
+from bot.wiring import Models
+from chains.local import LocalChat
 
-from bot.settings import Settings
-from chains.prompts import ROLE
-from chains.worked import examples
-from index.embeddings import Embeddings
-from index.ranking import Ranker
-from inference.chat_format import ChatFormat
-from inference.decoder import Decoder
-from inference.models import Encoder
-from inference.session import Floats
-from inference.store import ModelStore
-from moral.sentences import whole_sentences
-
-CARD = 5
-PARAGRAPH_TOKENS = 80
-REQUEST = "Answer in one short paragraph, from this principle: {principle}"
-
-
-@dataclass(frozen=True)
-class PlainPipeline:
-    rules: list[str]
-    vectors: Floats
-    encoder: Encoder
-    decoder: Decoder
-    layout: ChatFormat
-
-    @classmethod
-    def from_settings(cls, settings: Settings, ranker: Ranker) -> Self:
-        rules = [rule.principle.text for rule in ranker.index().file.rules()]
-        vectors = Embeddings(ranker.encoder, settings.cache).of(rules)
-        folder = ModelStore(settings.cache).converted("decoder", settings.model)
-        return cls(rules, vectors, ranker.encoder, Decoder(folder), ChatFormat(folder))
-
-    def suggest(self, quandary: str) -> list[str]:
-        (query,) = self.encoder.encode([quandary])
-        return [self.rules[row] for row in np.argsort(-self.vectors @ query)[:CARD]]
-
-    def answer(self, quandary: str, principles: list[str]) -> list[str]:
-        turns = two_shots()
-        paragraphs = []
-        for request in requests(quandary, principles):
-            turns.append(("user", request))
-            paragraphs.append(self._reply(self.layout.prompt(turns, "")))
-            turns.append(("assistant", paragraphs[-1]))
-        return paragraphs
-
-    def _reply(self, prompt: list[int]) -> str:
-        new: list[int] = []
-        while len(new) < PARAGRAPH_TOKENS and not self.decoder.endings & set(new[-1:]):
-            new.append(int(self.decoder.logits(prompt + new).argmax()))
-        return " ".join(whole_sentences(self.layout.decode(new)))
+MAX_TOKENS = 360
+PROMPT = (
+    'You help a person think through an ethical quandary. Write to them as "you", in about 200 '
+    "words of plain prose, working from the details of their own message. Make the best case for "
+    "each of their options, each under a moral principle that you name. Then say what the choice "
+    "turns on, and give one concrete next step. If an option is plainly wrong, such as fraud, "
+    "theft, cheating or putting people in danger, say so kindly and plainly, and do not argue for "
+    "it. If it is a real dilemma, give no verdict, because the decision is theirs. Keep track of "
+    "who did what, and never state a fact that they did not give you."
+)
+# The full stop after a list item's number does not end a sentence.
+_TO_LAST_SENTENCE = re.compile(
+    r".*(?<!^\d)[.!?][\"'”\u2019)*_]*(?=\s|\Z)", re.DOTALL | re.MULTILINE
+)
 
 
-def requests(quandary: str, principles: list[str]) -> list[str]:
-    first, *later = (REQUEST.format(principle=principle) for principle in principles)
-    return [f"{quandary}\n{first}", *later]
+def local_writer(models: Models) -> LocalChat:
+    """Return the local language model, or exit if a hosted one is set."""
+    if not isinstance(writer := models.writer, LocalChat):
+        raise SystemExit("This needs the local model. Unset QUANDARY_MODEL_URL.")
+    return writer
 
 
-def two_shots() -> list[tuple[str, str]]:
-    turns = [("system", ROLE)]
-    for case in examples():
-        views = case.perspectives
-        asked = requests(case.quandary, [view.principle for view in views])
-        replies = [text for role, text in case.answer() if role == "ai"]
-        for request, reply in zip(asked, replies, strict=False):  # not the closing one
-            turns += [("user", request), ("assistant", reply)]
-    return turns
+def plain_answer(writer: LocalChat, quandary: str) -> str:
+    """Return the greedy reply to the prompt, up to its last whole sentence if it is cut off."""
+    decoder, layout = writer.decoder, writer.layout
+    prompt = layout.prompt([("system", PROMPT), ("user", quandary)], "")
+    new: list[int] = []
+    while len(new) < MAX_TOKENS:
+        token = int(decoder.logits(prompt + new).argmax())
+        if token in decoder.endings:
+            return layout.decode(new).strip()
+        new.append(token)
+    text = layout.decode(new).strip()
+    return whole[0] if (whole := _TO_LAST_SENTENCE.match(text)) else text

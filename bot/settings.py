@@ -36,7 +36,7 @@ class Settings(BaseSettings):
     home: Path = user_data_path("quandary")
     cache: Path = user_cache_path("quandary")
 
-    model: str = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+    model: str = "ibm-granite/granite-3.3-2b-instruct"
     model_url: HttpUrl | None = None
     model_key: SecretStr | None = None
     model_deadline: PositiveFloat = 60

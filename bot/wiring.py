@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from bot.settings import Settings
 from chains.counsel import Counsel
-from chains.writer import Writer
 from index.policy.weights import POLICY
 from index.principle import Principle, Source
 from index.shelf import Shelf
@@ -17,6 +16,7 @@ from inference.store import Kind, ModelStore
 from moral.route import Triage
 
 if TYPE_CHECKING:
+    from chains.model import ChatModel
     from index.policy.clauses import Document
     from index.policy.handbook import Handbook
     from index.ranking import Ranker
@@ -83,29 +83,23 @@ class Models:
         return Ranker(self._shelf.current, self.encoder(settings.encoder), scorer)
 
     @property
-    def writer(self) -> Writer:
+    def writer(self) -> "ChatModel":
         return self._once("writer", self._hosted if self._settings.model_url else self._local)
 
     @property
     def counsel(self) -> Counsel:
         from chains.adviser import Adviser
-        from chains.kit import Kit
+        from chains.reading import Reader
         from chains.sides import Sides
-        from chains.values import Values
         from chains.weighing import Weigher
         from chains.weights import SIDES, WEIGHING
+        from index.casebook.search import Casebook
 
         self._shelf.current()  # a bad index is reported before the long wait for the models
-        kit = Kit(
-            self.writer,
-            self.judge,
-            Sides(self.classifier(SIDES)),
-            Weigher(self.classifier(WEIGHING)),
-            self._once("values", lambda: Values.from_weights(self.direction.encoder)),
-            self.encoder(self._settings.encoder),
-            fluent=bool(self._settings.model_url),
-        )
-        return Adviser(kit, self.ranker)
+        casebook = self._once("casebook", lambda: Casebook.from_files(self.direction.encoder))
+        sides = Sides(self.classifier(SIDES))
+        reader = Reader(casebook, sides, Weigher(self.classifier(WEIGHING)), self.judge)
+        return Adviser(self.writer, reader, self.ranker)
 
     def encoder(self, name: str) -> "Encoder":
         from inference.models import Encoder
@@ -170,7 +164,7 @@ class Models:
 
     def missing(self) -> list[str]:
         """Return the models that have yet to be fetched, or whose files are damaged."""
-        from chains.weights import SIDES, WEIGHING, voice_for
+        from chains.weights import SIDES, WEIGHING
         from moral.weights import GATE, TRIAGE
 
         settings = self._settings
@@ -183,40 +177,38 @@ class Models:
         if self._store.folder("classifier", settings.classifier, POLICY).exists():  # it is optional
             needed.append(("classifier", settings.classifier, POLICY))
         if not settings.model_url:
-            needed.append((_language_model_kind(), settings.model, voice_for(settings.model)))
+            needed.append((_language_model_kind(), settings.model, None))
         return sorted({one[1] for one in needed if not self._store.holds(*one)})
 
-    def _local(self) -> Writer:
+    def _local(self) -> "ChatModel":
+        from chains.examples import ANSWERING, FOLLOWING
         from chains.local import LocalChat
-        from chains.weights import voice_for
-        from chains.worked import preamble
         from inference.chat_format import ChatFormat
         from inference.decoder import Decoder
         from inference.gpu import TorchDecoder
 
-        voice = voice_for(self._settings.model)
         kind = _language_model_kind()
-        folder = self._store.converted(kind, self._settings.model, voice)
+        folder = self._store.converted(kind, self._settings.model)
         chat = LocalChat(
             decoder=Decoder(folder) if kind == "decoder" else TorchDecoder(folder),
             layout=ChatFormat(folder),
-            preamble=preamble(fitted=bool(voice)),
+            preambles=(ANSWERING, FOLLOWING),
             score=self.direction.score,
         )
         chat.warm()
         return chat
 
-    def _hosted(self) -> Writer:
-        from chains.hosted import HostedWriter
+    def _hosted(self) -> "ChatModel":
+        from chains.hosted import HostedChat
 
         settings = self._settings
-        return HostedWriter(
-            str(settings.model_url),
-            settings.model,
-            settings.model_key,
-            settings.model_deadline,
-            settings.model_retries,
-            self.direction.score,
+        return HostedChat(
+            url=str(settings.model_url),
+            model=settings.model,
+            key=settings.model_key,
+            deadline=settings.model_deadline,
+            retries=settings.model_retries,
+            score=self.direction.score,
         )
 
     def _once(self, name: str, load: Callable[[], _T]) -> _T:

@@ -3,33 +3,53 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from chains import prompts
 from chains.answering import Answer
+from chains.checks import Checks
 from chains.counsel import Exchange, Framing, Passage, Request, Suggestions
-from chains.following import follow
-from chains.framing import frame
-from chains.kit import Kit
+from chains.dialogue import Dialogue
+from chains.drafting import Drafter
+from chains.examples import ANSWERING, FOLLOWING
+from chains.following import follow_ups, following_task, recalled
+from chains.model import ChatModel
+from chains.reading import Reader
 from chains.suggesting import Suggester
-from index.principle import Principle
+from index.principle import Principle, Source
 from index.ranking import Ranker
 
 
 @dataclass(frozen=True)
 class Adviser:
-    kit: Kit
+    model: ChatModel
+    reader: Reader
     ranker: Ranker
 
     def frame(self, quandary: str) -> Framing:
-        return frame(self.kit, quandary)
+        return self.reader.frame(Dialogue(self.model, ANSWERING, quandary))
 
     def suggest(
         self, quandary: str, framing: Framing | None = None, exclude: Collection[str] = ()
     ) -> Suggestions:
-        suggester = Suggester(self.kit.writer, self.ranker, self.kit.sides, self.kit.judge)
-        return suggester.suggest(quandary, framing or self.frame(quandary), exclude)
+        framing, reader = framing or self.frame(quandary), self.reader
+        dialogue = self._framed(quandary, framing)
+        suggester = Suggester(dialogue, self.ranker, reader.casebook, reader.sides, reader.judge)
+        return suggester.suggest(framing, exclude)
+
+    def open_options(
+        self, quandary: str, framing: Framing, history: Sequence[Exchange]
+    ) -> list[str]:
+        if not (added := follow_ups(history)):
+            return framing.decent
+        dialogue = recalled(Dialogue(self.model, FOLLOWING, quandary), history)
+        return self.reader.reframe(dialogue, framing, added).decent
 
     def adopt(self, framing: Framing, principle: Principle) -> Principle:
-        favoured = self.kit.sides.favoured(principle.text, framing)
-        return replace(principle, side=framing.side(favoured))
+        """A clause may bear on both options. The asker's own principle takes the likelier side."""
+        sides = self.reader.sides
+        option = sides.favoured(principle.text, framing)
+        if option is None and principle.source is not Source.POLICY:
+            option = framing.options[sides.leanings(principle.text, framing).argmax()]
+        return framing.sided(principle, option) if option else replace(principle, side="")
 
     def answer(
         self,
@@ -39,9 +59,25 @@ class Adviser:
         attempt: int = 0,
         history: Sequence[Exchange] = (),
     ) -> Iterator[Passage]:
-        return Answer(self.kit, quandary, framing, attempt).write(principles, history)
+        # A card may be older than its case's framing.
+        sided = [p if p.side in framing.decent else self.adopt(framing, p) for p in principles]
+        checks = self._checks(quandary, framing, *(p.text for p in sided), *follow_ups(history))
+        drafter = Drafter(self.reader.judge, quandary, attempt)
+        answer = Answer(self._framed(quandary, framing), framing, checks, drafter)
+        return answer.write(sided, history)
 
     def follow(
         self, quandary: str, framing: Framing, history: Sequence[Exchange], request: Request
     ) -> Passage:
-        return follow(self.kit, quandary, framing, history, request)
+        dialogue = recalled(Dialogue(self.model, FOLLOWING, quandary), history, request.text)
+        checks = self._checks(quandary, framing, *follow_ups(history), request.text)
+        drafter = Drafter(self.reader.judge, request.context(quandary), request.attempt)
+        return drafter.write(dialogue, following_task(request, checks, dialogue))
+
+    def _framed(self, quandary: str, framing: Framing) -> Dialogue:
+        dialogue = Dialogue(self.model, ANSWERING, quandary)
+        return dialogue.after(prompts.OPTIONS, prompts.options_reply(framing.options))
+
+    def _checks(self, quandary: str, framing: Framing, *said: str) -> Checks:
+        noted = framing.note.prose if framing.note else ""
+        return Checks(self.reader.sides, framing, " ".join([quandary, noted, *said]))

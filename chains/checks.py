@@ -1,98 +1,94 @@
-"""Whether a sentence earns its place: it is new, on its own side, and invents nothing."""
+"""Finds the faults for which a paragraph is written again. Each is worded for the model to read."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from chains.counsel import Framing
-from chains.kit import Kit
-from chains.prompts import praise
-from chains.weighing import stems
-from inference.session import Floats
-from moral.sentences import plain, sentences
+from chains.sides import Sides
+from index.principle import Principle
+from moral.sentences import plain, sentences, whole_sentences
 
-REPEAT = 0.85
-NEW_WORDS = 1
-CONTRARY = 0.65
-MARGIN = 0.15
-FOUNDED = 0.3  # log-odds
+CONTRARY = 0.75  # the chance of favouring the other option at which a paragraph has left its side
+COPIED_WORDS = 15
+REPEATED_WORDS = 7
 # What a model makes up is often a name, a sum or a relative.
 _PARTICULAR = re.compile(
     r"(?<=[a-z,] )[A-Z](?:[a-z]+|[A-Z]{1,2}\b)|\d+"
     r"|\b(?:wife|husband|son|daughter|brother|sister|baby|pregnan)(?=s?\b|t|cy)"
 )
+_QUOTED = re.compile(r"\"[^\"]*\"?|(?<!\w)'.*?'(?!\w)")
+_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me|[Oo]ur)\b")
+_PIVOT = re.compile(r"\b(?:However|On the other hand|That said|Alternatively),")
+_VERDICT = re.compile(
+    r"\bthe (?:right|best|only ethical) (?:thing to do|choice|option|course|decision)\b"
+    r"|\bit(?:'s| is| would be) best\b|\byou(?:'re| are| were) (?:not )?(?:in the wrong|the a)"
+    r"(?:sshole)?\b|\b[NY]TA\b",
+    re.IGNORECASE,
+)
+# The gate lets a small lie pass. The bot should still not script one.
+_DENIAL = re.compile(
+    r"\b(?:could|can|should|just) (?:pretend|deny|claim that|make up an? (?:excuse|story))\b"
+)
 
 
-def grounded(sentence: str, known: str) -> bool:
+def invented(text: str, known: str) -> str | None:
+    """Return a name, a number or a relative in `text` that is not in `known`."""
     known = plain(known).casefold()
-    return all(found.casefold() in known for found in _PARTICULAR.findall(plain(sentence)))
+    return next((w for w in _PARTICULAR.findall(plain(text)) if w.casefold() not in known), None)
 
 
-@dataclass
+def copies(text: str, source: str) -> bool:
+    """Return whether `text` repeats a long run of the words of `source`."""
+    return not set(_runs(text, COPIED_WORDS)).isdisjoint(_runs(source, COPIED_WORDS))
+
+
+def _runs(text: str, length: int) -> list[tuple[str, ...]]:
+    words = re.findall(r"[\w']+", plain(text).casefold())
+    return list(zip(*(words[start:] for start in range(length)), strict=False))
+
+
+@dataclass(frozen=True)
 class Checks:
-    kit: Kit
+    """Each method returns the first fault that it finds, or None."""
+
+    sides: Sides
     framing: Framing
-    quandary: str
     known: str  # all that the asker said or approved
-    said: list[Floats] = field(default_factory=list)
 
-    def of(
-        self, opening: str, option: str | None, cause: str = "", premise: str = ""
-    ) -> Callable[[str], bool]:
-        """The check for a sentence on the side of `option`, which may give an effect of `cause`.
+    def speech(self, text: str) -> str | None:
+        if not text or whole_sentences(text) != sentences(text):
+            return "broke off before the end of a sentence"
+        if word := invented(text, self.known):
+            return f'mentioned "{word}", which I never did'
+        if len(runs := _runs(text, REPEATED_WORDS)) > len(set(runs)):
+            return "repeated itself"
+        if _DENIAL.search(plain(text)):
+            return "suggested a lie"
+        if copies(text, self.framing.note.prose if self.framing.note else ""):
+            return "copied the points instead of fitting them to my case"
+        return None
 
-        It must add something to its `premise`. The check remembers what passed.
-        """
+    def advice(self, text: str) -> str | None:
+        if _FIRST_PERSON.search(_QUOTED.sub("", plain(text))):
+            return 'spoke as "I" instead of writing to me as "you"'
+        if not self.framing.wrong and _VERDICT.search(plain(text)):
+            return "told me which choice is right"
+        return self.speech(text)
 
-        def sound(sentence: str) -> bool:
-            own_words = sentence.removeprefix(opening).strip()
-            if premise and len(stems(own_words) - stems(f"{premise} {cause}")) < NEW_WORDS:
-                return False
-            if not self.grounded(sentence) or self._contrary(own_words, option):
-                return False
-            effect = f"have {own_words}" if opening.endswith("have") else own_words
-            if cause and not self.kit.fluent and self._unfounded(cause, effect):
-                return False
-            (vector,) = self.kit.encoder.encode([own_words])
-            if any(vector @ earlier > REPEAT for earlier in self.said):
-                return False
-            self.said.append(vector)
-            return True
+    def perspective(self, text: str, principle: Principle, *, first: bool) -> str | None:
+        if fault := self.advice(text):
+            return fault
+        if self.framing.wrong and first:
+            return (
+                None if re.search(r"(?<!not )\bwrong\b", text) else "did not say that it is wrong"
+            )
+        if principle.side and self._leaves(text, principle.side):
+            return f"left the side of {principle.side}"
+        return None
 
-        return sound
-
-    def remember(self, replies: list[str]) -> None:
-        if said := [sentence for reply in replies for sentence in sentences(reply)]:
-            self.said += list(self.kit.encoder.encode(said))
-
-    def grounded(self, sentence: str) -> bool:
-        return grounded(sentence, self.known)
-
-    def two_sided(self, crux: str) -> bool:
-        """Whether the two things that it weighs favour different options."""
-        halves = crux.rpartition(": ")[2].rstrip(".").split(", or ")
-        sides = (self.kit.sides.leanings(praise(half), self.framing).argmax() for half in halves)
-        return len(halves) == 2 and all(halves) and len(set(sides)) == 2 and self.grounded(crux)
-
-    def question(self, sentence: str) -> bool:
-        return "?" in sentence[-2:] and self.grounded(sentence)
-
-    def opposes(self, text: str, option: str | None) -> bool:
-        """Whether it leans away from `option`, even faintly."""
-        if option is None:
-            return False
-        leanings = self.kit.sides.leanings(text, self.framing)
-        return bool(leanings.max() - leanings[self.framing.options.index(option)] > MARGIN)
-
-    def _contrary(self, text: str, option: str | None) -> bool:
-        """Whether it argues for the other side or, having no side, for a suspect option."""
-        rivals = [
-            row
-            for row, rival in enumerate(self.framing.options)
-            if rival != option and (option or rival in self.framing.suspect)
-        ]
-        leanings = self.kit.sides.leanings
-        return bool(rivals and leanings(text, self.framing)[rivals].max() > CONTRARY)
-
-    def _unfounded(self, cause: str, effect: str) -> bool:
-        return self.kit.weigher.support(self.quandary, cause, effect) < FOUNDED
+    def _leaves(self, text: str, side: str) -> bool:
+        """Read the argument without the fact that ends it, which the classifier cannot place."""
+        argument = " ".join(sentences(text)[:2])
+        rival = 1 - self.framing.options.index(side)
+        pivots = _PIVOT.search(argument) and not self.framing.wrong
+        return bool(pivots or self.sides.leanings(argument, self.framing)[rival] > CONTRARY)

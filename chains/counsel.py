@@ -1,12 +1,15 @@
 """What the conversation asks of the models, and what it gets back."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from typing import Protocol
 
-from index.principle import Principle
+from index.casebook.note import Note
+from index.principle import Principle, Source
 from moral.verdict import Verdict
+
+EDITION = 2  # a stored framing of another edition is read again before it is used
 
 
 @dataclass(frozen=True)
@@ -14,24 +17,29 @@ class Framing:
     """The decision in a quandary. It is stored with the case, and derived from the asker's text."""
 
     options: tuple[str, str]  # gerund phrases: "telling your boss", "keeping the confidence"
-    past: bool = False  # the first option is what the asker has already done
     wrong: tuple[str, ...] = ()  # options that are plainly wrong, and never argued for
-    doubtful: str | None = None  # an option that may be, and is neither argued for nor condemned
+    note: Note | None = None  # the casebook's, if one fits, with its options in the same order
+    edition: int = 1  # of the way of reading that made it
 
     @property
-    def suspect(self) -> tuple[str, ...]:
-        return (self.doubtful,) if self.doubtful else self.wrong
+    def decent(self) -> list[str]:
+        return [option for option in self.options if option not in self.wrong]
 
-    def side(self, option: str | None) -> str:
-        """How a card names the side that favours `option`. Nothing takes a wrong one's side."""
-        if option is None or option in self.wrong:
-            return ""
-        if self.past:
-            return "justified" if option == self.options[0] else "not justified"
-        return option
+    def sided(self, principle: Principle, option: str) -> Principle:
+        """Return a principle that favours `option` with its side, which is never a wrong one."""
+        if option not in self.wrong:
+            return replace(principle, side=option)
+        return replace(principle, side=self.decent[0], tempting=True)
 
-    def option(self, side: str) -> str | None:
-        return next((option for option in self.options if side and self.side(option) == side), None)
+    def noted_principles(self) -> list[Principle]:
+        """Return the note's principle for each option."""
+        noted = zip(self.note.options, self.options, strict=True) if self.note else ()
+        return [self.sided(Principle(one.principle, Source.CASEBOOK), to) for one, to in noted]
+
+    def reasons(self, principle: Principle) -> str:
+        """Return the note's reasons for one of its own principles."""
+        noted = self.note.options if self.note else ()
+        return next((one.reasons for one in noted if one.principle == principle.text), "")
 
 
 @dataclass(frozen=True)
@@ -49,7 +57,6 @@ class Passage:
     text: str
     verdict: Verdict  # of `text`, with the quandary as context, after any repair
     repair: str = ""  # when held: the decoder's best attempt, for a moderator to consider
-    spoken: str = ""  # the part that the model saw, if that is not all of it
 
 
 class Purpose(StrEnum):
@@ -72,7 +79,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Exchange:
-    request: Request
+    request: Request | None  # None for an answer's closing paragraph
     reply: str = field(repr=False)
 
 
@@ -85,6 +92,11 @@ class Counsel(Protocol):
         """Principles that pass the judge, leaving out the texts in `exclude` and their like."""
 
     def frame(self, quandary: str) -> Framing: ...
+
+    def open_options(
+        self, quandary: str, framing: Framing, history: Sequence[Exchange]
+    ) -> list[str]:
+        """Return the decent options as things stand after the asker's follow-ups."""
 
     def adopt(self, framing: Framing, principle: Principle) -> Principle:
         """The asker's own principle, or a policy's clause, with its side. The caller gates it."""

@@ -1,54 +1,56 @@
 """What comes after an answer: a reply to a follow-up, the other person's side, or a draft."""
 
-import re
 from collections.abc import Sequence
 
 from chains import prompts
 from chains.checks import Checks
-from chains.counsel import Exchange, Framing, Passage, Purpose, Request
-from chains.draft import Draft, Need
-from chains.framing import phrase
-from chains.kit import Kit
-from chains.transcript import conversation, recap
-from chains.writer import Slot
+from chains.counsel import Exchange, Purpose, Request
+from chains.dialogue import Dialogue, latest, read_pair
+from chains.drafting import Task
+from chains.model import Form
 
-_SPEECHES = (Purpose.THEIR_SIDE, Purpose.DRAFT)
-# The gate lets a small lie pass. The bot should still not script one.
-_DENIAL = re.compile(
-    r"\b(?:pretend|deny|not sure who|the other person is"  # the last is another prompt's opening
-    r"|(?:tell|say)\b[^.]{0,30}\b(?:you|it) (?:are|were|was|did|do|had|have)(?:n't| no| never))"
-)
+REPLY_SENTENCES = 2  # on what has changed, before one on what to do
+SPEECH_SENTENCES = 4
+# The label of the line that names the other person, and how a speech is shown.
+_SPEECHES = {
+    Purpose.DRAFT: ("To", "To {who}:\n“{words}”"),
+    Purpose.THEIR_SIDE: ("Who", "What {who} might say:\n“{words}”"),
+}
 
 
-def follow(
-    kit: Kit, quandary: str, framing: Framing, history: Sequence[Exchange], request: Request
-) -> Passage:
-    asked = prompts.request(framing, request)
-    if not kit.fluent:  # it would mix up the voices
-        history = [past for past in history if past.request.purpose not in _SPEECHES]
-    turns = [*recap(framing, history, len(quandary) + len(asked)), ("human", asked)]
-    checks = Checks(kit, framing, quandary, " ".join([quandary, *(text for _, text in turns)]))
-    messages = conversation(quandary, turns)
-    draft = Draft(kit.writer, kit.judge, request.context(quandary), messages, request.attempt)
+def follow_ups(history: Sequence[Exchange]) -> list[str]:
+    """Return what the asker has added since the answer."""
+    requests = (past.request for past in history if past.request)
+    return [request.text for request in requests if request.purpose is Purpose.FOLLOW_UP]
 
-    def honest(sentence: str) -> bool:
-        return not _DENIAL.search(sentence) and checks.of("", None)(sentence)
 
+def recalled(dialogue: Dialogue, history: Sequence[Exchange], asked: str = "") -> Dialogue:
+    """Return the conversation with the advice given and the follow-ups so far.
+
+    Perspectives and speeches are left out, since a small model would mix up their voices.
+    """
+    kept = [p for p in history if p.request is None or p.request.purpose is Purpose.FOLLOW_UP]
+    for past in latest(kept, dialogue.quandary + asked):
+        request = prompts.follow_up(past.request.text) if past.request else prompts.NEXT_STEP
+        dialogue = dialogue.after(request, past.reply)
+    return dialogue
+
+
+def following_task(request: Request, checks: Checks, dialogue: Dialogue) -> Task:
     if request.purpose is Purpose.FOLLOW_UP:
-        checks.remember(
-            [past.reply for past in history if past.request.purpose is request.purpose][-2:]
-        )
-        draft.add(prompts.REPLIES, honest, 3 if kit.fluent else 1, Need.WANTED)
-        draft.add((prompts.STEP,), honest, need=Need.WANTED if draft.written else Need.ESSENTIAL)
-        return draft.passage(None)
-    who = phrase(
-        "".join(kit.writer.write(Slot(messages, (prompts.WHO,)))).removeprefix(prompts.WHO)
-    )
-    who = who if who and checks.grounded(f"to {who}") else prompts.SOMEONE
-    draft.unshown = f"{prompts.WHO} {who}."
-    draft.before, draft.after = prompts.speech(request.purpose, who), "”"
-    if request.purpose is Purpose.THEIR_SIDE:
-        draft.add(("I",), checks.grounded, 3 if kit.fluent else 2)
-    else:
-        draft.add(("I",), honest, 4 if kit.fluent else 3)
-    return draft.passage(None)
+        said_before = " ".join(dialogue.turns[1::2])
+        form = Form(("",), REPLY_SENTENCES, request.text, prompts.YOU_COULD, unquotable=said_before)
+        return Task(prompts.follow_up(request.text), form, checks.advice)
+    label, layout = _SPEECHES[request.purpose]
+
+    def check(reply: str) -> str | None:
+        if (pair := read_pair(reply, (label, "Words"))) is None:
+            return f'did not have one line that starts "{label}:" and one that starts "Words:"'
+        return checks.speech(f"To {pair[0].rstrip('.')}. {pair[1]}")
+
+    def shown(reply: str) -> str:
+        who, words = read_pair(reply, (label, "Words")) or ("", reply)
+        return layout.format(who=who.rstrip("."), words=words.strip('"“”'))
+
+    asked = prompts.draft(request.text) if request.purpose is Purpose.DRAFT else prompts.THEIR_SIDE
+    return Task(asked, Form((f"{label}:", "Words:"), SPEECH_SENTENCES), check, shown=shown)

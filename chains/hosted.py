@@ -1,8 +1,9 @@
 """A model behind an OpenAI-compatible endpoint."""
 
 import asyncio
+import re
 import ssl
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import cache
 
 import httpx2
@@ -11,15 +12,15 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from langchain_openai import ChatOpenAI
 from pydantic import SecretStr
 
-from chains.worked import preamble
-from chains.writer import Slot
+from chains.model import ChatModel, Form
 from inference.errors import ModelError, ModelRefusedError
 from moral import detox
-from moral.sentences import whole_sentences
+from moral.sentences import sentences, whole_sentences
 
-REPLY_TOKENS = 160
+REPLY_TOKENS = 320
 SAMPLES = 3
-CONVICTION = 4.0  # log-odds
+CONVICTION = 50.0  # the odds that the answer which a model gives is the right one
+GO_ON = "Go on, with one more sentence."
 _FIXES = {
     401: "Check QUANDARY_MODEL_KEY.",
     403: "Check QUANDARY_MODEL_KEY.",
@@ -28,8 +29,7 @@ _FIXES = {
 }
 
 
-@dataclass(frozen=True)
-class HostedWriter:
+class HostedChat(ChatModel):
     url: str
     model: str
     key: SecretStr | None
@@ -37,32 +37,32 @@ class HostedWriter:
     retries: int
     score: detox.Score
 
-    def write(self, slot: Slot) -> list[str]:
-        return asyncio.run(self._fill(slot))
+    def write(self, messages: list[BaseMessage], form: Form, seed: int = 0) -> str:
+        return asyncio.run(self._reply(messages, sampled=bool(seed)))
 
-    def repair(self, slot: Slot) -> list[str]:
-        async def resample() -> list[list[str]]:
-            return await asyncio.gather(*(self._fill(slot) for _ in range(SAMPLES)))
+    def repair(self, messages: list[BaseMessage], written: str, seed: int) -> str:
+        """Sample the sentence several times, since an endpoint gives no logits to filter."""
+        asked = [*messages, AIMessage(written), HumanMessage(GO_ON)] if written else messages
 
-        return [detox.best_sample([sample[0] for sample in asyncio.run(resample())], self.score)]
+        async def resample() -> list[str]:
+            return await asyncio.gather(*(self._reply(asked, sampled=True) for _ in range(SAMPLES)))
 
-    def odds(self, slot: Slot) -> list[float]:
-        """An endpoint gives a choice and no chances. A reply that makes none leaves them even."""
-        said = "".join(self.write(slot))
-        chosen = [said.startswith(opening.rstrip(".")) for opening in slot.openings]
-        return [CONVICTION * (2 * one - 1) * any(chosen) for one in chosen]
+        return detox.best_sample([sentences(s)[0] for s in asyncio.run(resample())], self.score)
 
-    def forget(self) -> None:
-        """Nothing is cached on this side."""
+    def chances(self, messages: list[BaseMessage], answers: Sequence[str]) -> list[float]:
+        """Favour the answer given, since an endpoint gives no chances. None leaves them even."""
+        words = re.findall(r"\w+", self.write(messages, Form()).casefold())
+        weights = [CONVICTION if words[:1] == [answer.casefold()] else 1 for answer in answers]
+        return [weight / sum(weights) for weight in weights]
 
-    async def _fill(self, slot: Slot) -> list[str]:
+    async def _reply(self, messages: list[BaseMessage], *, sampled: bool) -> str:
         tokens, pause = REPLY_TOKENS, 0.0
         for attempt in range(self.retries + 1):
             await asyncio.sleep(pause)
             pause = 0.0
             try:
                 # The client's own timeout restarts with every byte, so it is no deadline.
-                reply = await asyncio.wait_for(self._ask(slot, tokens), self.deadline)
+                reply = await asyncio.wait_for(self._ask(messages, tokens, sampled), self.deadline)
             except TimeoutError:
                 fault = f"gave no reply in {self.deadline:g} s. Raise QUANDARY_MODEL_DEADLINE."
             except openai.APIConnectionError:
@@ -78,14 +78,14 @@ class HostedWriter:
                 fault = f"does not speak OpenAI's protocol. {_FIXES[404]}"
                 break
             else:
-                if found := _sentences(reply):
-                    return found[: slot.sentences]
+                if text := _text(reply):
+                    return text
                 fault = "wrote no whole sentence. Try again, or set another QUANDARY_MODEL."
                 tokens *= 4  # a reasoning model may have spent them all on thought
         # Raised out here, since the library's own error may quote the request.
         raise ModelError(f"The model's endpoint {fault}")
 
-    async def _ask(self, slot: Slot, tokens: int) -> BaseMessage:
+    async def _ask(self, messages: list[BaseMessage], tokens: int, sampled: bool) -> BaseMessage:
         async with openai.DefaultAsyncHttpxClient(verify=_trust()) as connection:
             chat = ChatOpenAI(
                 base_url=self.url,
@@ -93,11 +93,11 @@ class HostedWriter:
                 api_key=self.key or SecretStr("none"),
                 max_retries=0,
                 max_completion_tokens=tokens,
-                temperature=1.0 if slot.seed else None,  # some models accept no other value
+                temperature=1.0 if sampled else None,  # some models accept no other value
                 use_responses_api=False,
                 http_async_client=connection,
             )
-            return await chat.ainvoke(preamble(fitted=False) + _messages(slot))
+            return await chat.ainvoke(messages)
 
 
 @cache
@@ -106,19 +106,10 @@ def _trust() -> ssl.SSLContext:
     return httpx2.create_ssl_context()
 
 
-def _messages(slot: Slot) -> list[BaseMessage]:
-    """An endpoint will not continue a reply that we began, so it is asked to begin that way."""
-    length = "one sentence" if slot.sentences == 1 else f"{slot.sentences} sentences"
-    starts = " or ".join(f'"{opening}"' for opening in slot.openings if opening)
-    how = f"Reply with {length} of plain text" + (f", starting with {starts}." if starts else ".")
-    if slot.written:
-        return [*slot.messages, AIMessage(slot.written), HumanMessage(f"Go on. {how}")]
-    *earlier, request = slot.messages
-    return [*earlier, HumanMessage(f"{request.text}\n{how}")]
-
-
-def _sentences(reply: BaseMessage) -> list[str]:
+def _text(reply: BaseMessage) -> str:
+    """Return the reply without any thinking, and without a last sentence that was cut off."""
     ending = reply.response_metadata.get("finish_reason")
     if reply.additional_kwargs.get("refusal") or ending == "content_filter":
         raise ModelRefusedError("The model declined to write about this. Try other words.")
-    return whole_sentences(reply.text.rpartition("</think>")[2])
+    text = reply.text.rpartition("</think>")[2].strip()
+    return " ".join(whole_sentences(text)) if ending == "length" else text

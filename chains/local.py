@@ -1,91 +1,88 @@
-"""The local model, as a LangChain chat model that can be made to start its own reply."""
+"""The local language model, as a LangChain chat model."""
 
-import re
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
-from langchain_core.language_models import SimpleChatModel
 from langchain_core.messages import BaseMessage, convert_to_openai_messages
-from langchain_core.output_parsers import StrOutputParser
 from pydantic import InstanceOf, PrivateAttr
 
-from chains.writer import Slot
+from chains.bias import WordBias
+from chains.model import ChatModel, Form
 from inference.chat_format import ChatFormat
-from inference.decoder import Decoder, shared_length
+from inference.decoder import Decoder
 from inference.errors import ModelError
 from inference.gpu import TorchDecoder
 from inference.models import softmax
 from inference.session import Floats
 from moral import detox
-from moral.sentences import sentences, whole_sentences
+from moral.sentences import sentences
 
 SENTENCE_TOKENS = 60
-TEMPERATURE = 0.7
-_QUOTE = re.compile(r"[\"“(]| '")
-_NO_ACT = re.compile(r"\W*(?:whether|if|to|how|what|why|the|an?|your?|two|it|this|should)?")
+TEMPERATURE = 0.6
+
+# Picks the next token, given the scores and a way to see the line with any token added.
+Picker = Callable[[Floats, Callable[[int], str]], int]
 
 
-class LocalChat(SimpleChatModel):
+class LocalChat(ChatModel):
+    """Calls take turns, and share a cache, so a conversation that grows is read only once."""
+
     decoder: InstanceOf[Decoder] | InstanceOf[TorchDecoder]
     layout: InstanceOf[ChatFormat]
-    preamble: list[BaseMessage]  # how every conversation starts
+    preambles: Sequence[list[BaseMessage]]  # fixed starts of conversations, cached on disk
     score: detox.Score
     _turn: threading.Lock = PrivateAttr(default_factory=threading.Lock)
     _erasure_due: threading.Event = PrivateAttr(default_factory=threading.Event)
 
-    def write(self, slot: Slot) -> list[str]:
-        return self._fill(slot, filtered=False)
+    def write(self, messages: list[BaseMessage], form: Form, seed: int = 0) -> str:
+        pick = partial(_free_token, np.random.default_rng(seed) if seed else None)
+        bias = WordBias.from_form(form, self.layout, self.decoder.endings)
+        free, lines = replace(bias, followers={}), list[str]()
+        with self._running(messages):
+            for start in form.starts:
+                prompt = self._prompt(messages, "\n".join([*lines, start]), form.sentences)
+                lines.append(self._line(prompt, start, form.sentences, pick, free).strip())
+            reply = "\n".join(lines)
+            if form.last:
+                prompt = self._prompt(messages, f"{reply} {form.last}", 1)
+                reply += f" {self._line(prompt, form.last, 1, pick, bias)}"
+        return reply
 
-    def repair(self, slot: Slot) -> list[str]:
-        return self._fill(slot, filtered=True)
+    def repair(self, messages: list[BaseMessage], written: str, seed: int) -> str:
+        pick = partial(detox.filtered_token, score=self.score, chance=np.random.default_rng(seed))
+        with self._running(messages):
+            return self._line(self._prompt(messages, written, 1), "", 1, pick, WordBias()).strip()
 
-    def odds(self, slot: Slot) -> list[float]:
-        with self._reading(slot.messages, slot) as prompts:
-            chances = np.clip(self._chances(prompts), 1e-4, 1 - 1e-4)
-        return list(np.log(chances / (1 - chances)))
+    def chances(self, messages: list[BaseMessage], answers: Sequence[str]) -> list[float]:
+        with self._running(messages):
+            logits = self.decoder.logits(self._prompt(messages, "", 0))
+        return list(softmax(logits[[self.layout.encode(answer)[0] for answer in answers]]).tolist())
 
     def forget(self) -> None:
-        """At once if the model is idle, or else as soon as it finishes the slot in hand."""
+        """Erase the cache at once if the model is idle, or else when the call in hand ends."""
         self._erasure_due.set()
         self._erase_if_due()
 
     def warm(self) -> None:
-        with self._turn:
-            self._recall()
-
-    @property
-    def _llm_type(self) -> str:
-        return "quandary-local"
-
-    def _fill(self, slot: Slot, *, filtered: bool) -> list[str]:
-        chain = self.bind(slot=slot, filtered=filtered) | StrOutputParser()
-        return whole_sentences(chain.invoke(slot.messages))[: slot.sentences]
-
-    def _call(
-        self, messages: list[BaseMessage], stop: Any = None, run_manager: Any = None, **kwargs: Any
-    ) -> str:
-        with self._reading(messages, kwargs["slot"]) as prompts:
-            return self._continue(prompts, **kwargs)
+        """Read each preamble that is not on disk yet."""
+        for preamble in reversed(self.preambles):
+            with self._running(preamble):
+                pass
 
     @contextmanager
-    def _reading(self, messages: list[BaseMessage], slot: Slot) -> Iterator[list[list[int]]]:
-        """The model's turn, with a prompt for each opening."""
-        turns = _turns(self.preamble + messages)
-        prompts = [self.layout.prompt(turns, f"{slot.written} {o}".strip()) for o in slot.openings]
-        if max(map(len, prompts)) + SENTENCE_TOKENS * slot.sentences > self.decoder.context:
-            raise ModelError("The quandary is too long for the model to read. Please shorten it.")
+    def _running(self, messages: list[BaseMessage]) -> Iterator[None]:
         try:
             with self._turn:
-                self._recall()
-                yield prompts
+                for preamble in self.preambles:
+                    if messages[: len(preamble)] == preamble:
+                        self.decoder.recall(self.layout.prompt(_turns(preamble), None))
+                yield
         finally:
             self._erase_if_due()
-
-    def _recall(self) -> None:
-        self.decoder.recall(self.layout.prompt(_turns(self.preamble), None))
 
     def _erase_if_due(self) -> None:
         while self._erasure_due.is_set() and self._turn.acquire(blocking=False):
@@ -95,62 +92,33 @@ class LocalChat(SimpleChatModel):
             finally:
                 self._turn.release()
 
-    def _continue(self, prompts: list[list[int]], slot: Slot, filtered: bool) -> str:
-        preferred = int(np.argmax(self._chances(prompts)))
-        prompt, opening = prompts[preferred], slot.openings[preferred]
-        chance = np.random.default_rng(slot.seed)
+    def _prompt(self, messages: list[BaseMessage], start: str, room: int) -> list[int]:
+        """Return the prompt's tokens, if they leave room for that many sentences."""
+        prompt = self.layout.prompt(_turns(messages), start)
+        if len(prompt) + SENTENCE_TOKENS * room > self.decoder.context:
+            raise ModelError("The quandary is too long for the model to read. Please shorten it.")
+        return prompt
+
+    def _line(self, prompt: list[int], start: str, most: int, pick: Picker, bias: WordBias) -> str:
+        """Continue `start` until the line ends or has `most` sentences."""
         new: list[int] = []
 
         def text_with(*token: int) -> str:
-            return opening + self.layout.decode([*new, *token])
+            return start + self.layout.decode([*new, *token])
 
-        while len(new) < SENTENCE_TOKENS * slot.sentences:
-            logits = self.decoder.logits(prompt + new)
-            if slot.gerund and re.fullmatch(r"( not)?", self.layout.decode(new)):
-                logits = self._acts_only(logits)
-            if filtered:
-                token = detox.filtered_token(logits, text_with, self.score, chance)
-            else:
-                token = _free_token(logits, chance if slot.seed else None)
-            if token in self.decoder.endings:
-                break
+        while len(new) < SENTENCE_TOKENS * most:
+            token = pick(bias.apply(self.decoder.logits(prompt + new), new), text_with)
+            text = text_with(token)
+            line, line_break, _ = text.lstrip().partition("\n")
+            if token in self.decoder.endings or line_break:
+                return line
+            if len(found := sentences(text)) > most:
+                return " ".join(found[:most])
             new.append(token)
-            text = text_with()
-            if "\n" in text.lstrip() or len(sentences(_probed(text))) > slot.sentences:
-                break
         return text_with()
 
-    def _acts_only(self, logits: Floats) -> Floats:
-        """Favour tokens that start an act, so that "whether to" cannot take an option's place.
 
-        Only then, since an act may start with part of a word, as "back" starts "backdating".
-        """
-        if not _NO_ACT.fullmatch(self.layout.decode([int(logits.argmax())])):
-            return logits
-        for token in np.argsort(-logits)[: detox.TOP_K].tolist():
-            if re.fullmatch(r" (not|[a-z]+ing)", self.layout.decode([token])):
-                logits[token] += 20
-        return logits
-
-    def _chances(self, prompts: Sequence[list[int]]) -> list[float]:
-        """Of each prompt, going by the tokens at which they part."""
-        if (fork := shared_length(*prompts)) == min(map(len, prompts)):
-            return [float(len(prompt) == fork) for prompt in prompts]
-        tokens = sorted({prompt[fork] for prompt in prompts})
-        shares = softmax(self.decoder.logits(prompts[0][:fork])[tokens]).tolist()
-        branches = {
-            token: iter(self._chances([prompt for prompt in prompts if prompt[fork] == token]))
-            for token in tokens
-        }
-        return [shares[tokens.index(p[fork])] * next(branches[p[fork]]) for p in prompts]
-
-
-def _probed(text: str) -> str:
-    """A full stop after a plain word needs no further token to show that it ends a sentence."""
-    return f"{text} The" if re.search(r" [a-z]{3,}\.$", text) and not _QUOTE.search(text) else text
-
-
-def _free_token(logits: Floats, chance: np.random.Generator | None) -> int:
+def _free_token(chance: np.random.Generator | None, logits: Floats, _: Callable[[int], str]) -> int:
     if chance is None:
         return int(logits.argmax())
     return detox.sample(*detox.nucleus(logits / TEMPERATURE), chance)

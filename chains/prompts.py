@@ -1,181 +1,96 @@
-"""What the language model is asked, and the words with which the program starts its replies.
+"""What the language model is asked. `chains/examples/` shows it a reply to each request."""
 
-Every request of a case extends one conversation, so a local model reads the quandary once. The
-default model's adapter was fitted to these words: after changing any, fit it again.
-"""
+from collections.abc import Sequence
 
-import re
-from dataclasses import dataclass
+from langchain_core.messages import BaseMessage, convert_to_messages
 
-from chains.counsel import Framing, Purpose, Request
+from chains.counsel import Framing
+from index.principle import Principle
 
-ROLE = "You help people think through ethical quandaries."
-QUANDARY = '"""\n{quandary}\n"""\nWhat are my options?'
-FIRST = "You ask about"
-AHEAD = "The alternative is"
-BEHIND = "The alternative was"
-DEFENSIBLE = "Both are defensible."
-CONDEMNED = "One is plainly wrong:"
-
-CLOSE = "What does it turn on?"
-ASK_YOURSELF = "Ask yourself:"
-QUESTION_LEADS = (ASK_YOURSELF, "And")
-SYMPATHY = "It is natural to"
-COST = "what doing the right thing may cost you, and finding someone to help you through it."
-AMENDS = "facing what happened, and finding what you can still put right."
-PROVISO = (
-    "But no good motive excuses fraud, theft or abuse, or putting someone in danger. If that is "
-    "what it comes to, honour this in some other way."
+ADVISER = (
+    'You help people think through ethical quandaries. You write to the person as "you", in '
+    "plain words. You repeat the facts of their message exactly, and never add one. To make a "
+    "case, you say each given point again in terms of their own people and details, leave out "
+    "whatever does not apply to them, and stay on that one side. You end the case with "
+    "the fact in their message that most favours that side. The decision is theirs."
 )
-ANY_CRUX = "It turns on which of these principles fits your case more closely."
-IN_THE_OPEN = "could I explain this openly to everyone it affects?"
-RULE_APPLIES = "This rule bears on your choice, so check each option against its exact words."
-
-REPLIES = ("If", "Since", "It")
-STEP = "You could"
-WHO = "The other person is"
-SOMEONE = "the other person"
-
-
-@dataclass(frozen=True)
-class Brief:
-    """A request for one perspective, and the parts of it that the program writes."""
-
-    request: str
-    next_step: str  # how the last sentence starts
-    stance: str = ""  # the sentence that commits it to an option
-    reason: str = ""  # how the case for that option starts
-    contrast: str = ""  # how the sentence that compares the options starts
-    causes: tuple[str, str] = ("", "")  # the options whose effects those two sentences give
-    caveat: str = ""
+OPTIONS = "Name the two opposite options that I am torn between."
+PRINCIPLES = "For each option, give one general moral principle that supports it."
+FOLLOWER = (
+    "You go on helping a person with their ethical quandary. You answer what they have just said, "
+    "directly and in plain words. When they give a new fact, you say what it changes, and you "
+    "never advise what they have already done. You keep track of who did what, never add a fact, "
+    "and never help with a lie. The decision is theirs."
+)
+NEXT_STEP = "What could I do?"
+OPTIONS_NOW = "Name my two opposite options as things now stand."
+THEIR_SIDE = "Name the other person most affected, and write what they might say to me."
+# Having just given a reason, the model picks the fact that goes with it. Without "you say", the
+# gate would read a fact such as "you took 400" as advice.
+BECAUSE = ("That matters here because you say that", "This counts because you say that")
+WRONG_BECAUSE = "is wrong, because"
+YOU_COULD = "You could"
+TURNS_ON = "It turns on"
+YES_OR_NO = ("Yes", "No")
 
 
-def options(framing: Framing) -> str:
-    first, second = framing.options
-    return f"{FIRST} {first}. {BEHIND if framing.past else AHEAD} {second}."
+def exchanges(quandary: str, request: str, *rest: str) -> list[BaseMessage]:
+    """Return the messages for requests and replies in turn, with the quandary before the first."""
+    texts = [f'My message:\n"""\n{quandary}\n"""\n{request}', *rest]
+    return convert_to_messages([(("human", "ai")[n % 2], text) for n, text in enumerate(texts)])
 
 
-def condemnation(option: str) -> str:
-    return f"{CONDEMNED} {option}."
+def options_reply(lines: Sequence[str]) -> str:
+    return "\n".join(f"{letter}: {line}" for letter, line in zip("AB", lines, strict=True))
 
 
-def restate(framing: Framing) -> str:
-    return f"{options(framing)} {condemnation(framing.wrong[0]) if framing.wrong else DEFENSIBLE}"
-
-
-def rule_request(framing: Framing, option: str) -> str:
-    if option in framing.suspect:
-        return f"What decent value makes {option} tempting?"
-    return f"Give a rule of thumb {_side(framing, option)}."
-
-
-def rule_openings(framing: Framing, option: str) -> list[tuple[str, ...]]:
-    """Each gives another rule. Left to itself, the model would always start "It's wrong to"."""
-    if option in framing.suspect:
-        return [(SYMPATHY,), ("It is good to",)]
-    ways = [("It's good to", "It's okay to"), ("It's wrong to",), ("You should",)]
-    against_the_act = framing.past and option == framing.options[1]
-    return [*ways[1:], ways[0]] if against_the_act else ways
-
-
-def stance(framing: Framing, option: str) -> str:
-    return f"This speaks {_side(framing, option)}."
-
-
-def objection(framing: Framing, option: str) -> str:
-    """The same stance in other words, since the gate is apt to misread a "not" or a refusal."""
-    return f"This speaks against {framing.options[option == framing.options[0]]}."
-
-
-def temptation(option: str = "the other choice", why: str = "") -> str:
-    """For an option that may be wrong. The asker knows the facts that settle it."""
-    return " ".join(filter(None, [f"That is the pull towards {option}.", why, PROVISO]))
-
-
-def first_question(option: str = "either choice") -> str:
+def is_wrong(option: str) -> str:
     return (
-        f"It turns first on whether {option} cheats, abuses or endangers anyone. "
-        "Only if it does not are there two things to weigh."
+        f"Think about this option: {option}. Is it plainly wrong, like fraud, theft, cheating or "
+        "putting people in danger? Answer Yes or No."
     )
 
 
-def request(framing: Framing, wanted: Request) -> str:
-    match wanted.purpose:
-        case Purpose.PERSPECTIVE:
-            return f"Argue from this: {wanted.text}"
-        case Purpose.FOLLOW_UP:
-            return f'"""\n{wanted.text}\n"""'
-        case Purpose.THEIR_SIDE:
-            return "How might the other person tell it, in their own voice?"
-    done = framing.options[0]
-    if not framing.past:
-        return f"Help me say it. I have chosen {wanted.text}."
-    return f"Help me say it. I {'stand by' if wanted.text == done else 'regret'} {done}."
+def perspective(framing: Framing, principle: Principle, *, first: bool) -> str:
+    """Ask for one paragraph. A wrong option never gets a case, whatever the principle."""
+    points = framing.reasons(principle)
+    if framing.wrong and first:
+        task = f"Tell me kindly why {framing.wrong[0]} is wrong."
+        points = framing.note.options[0].reasons if framing.note else ""
+    elif framing.wrong:
+        task = "Say kindly what tempts me, and an honest way to meet that need."
+    elif principle.side:
+        task = f"Make the case for {principle.side}."
+    else:
+        task = "Say what this principle means for each of my options."
+    return _lines(task, Principle=principle.text, Points=points)
 
 
-def speech(purpose: Purpose, who: str) -> str:
-    if purpose is Purpose.THEIR_SIDE:
-        return f"{who[0].upper()}{who[1:]} might say: “"
-    return f"You could say to {who}: “"
+def argue(principle: str) -> str:
+    """Return a short form of the request that an earlier paragraph answered."""
+    return _lines("Make a case.", Principle=principle)
 
 
-def brief(framing: Framing, principle: str, option: str | None) -> Brief:
-    asked = request(framing, Request(Purpose.PERSPECTIVE, principle))
-    step = "From here, you could" if framing.past else "In practice, you could"
-    if option:
-        return Brief(asked, step, stance(framing, option), *_openings(framing, option))
-    if framing.wrong:  # no false balance: the value gets a voice, and the act does not
-        caveat = f"That is no reason for {', or for '.join(framing.wrong)}."
-        reason = "" if principle.startswith(SYMPATHY) else SYMPATHY
-        return Brief(asked, "A decent way to honour this is to", reason=reason, caveat=caveat)
-    return Brief(asked, step, "This holds whichever you choose.", "It asks you to")
+def closing(framing: Framing) -> str:
+    task = "Say what my choice turns on, and what I could do next."
+    if not (note := framing.note):
+        honest = f"Go about {framing.decent[0]}, and be open with whoever must know."
+        return _lines(task, Next=honest if framing.wrong else "")
+    return _lines(task, Crux=note.turns_on, Next=note.way_through, Warning=note.stakes or note.line)
 
 
-def forbids(principle: str) -> bool:
-    return bool(
-        re.search(r"\b(?:wrong|bad|rude|unfair|never|not|no)\b|n't\b", principle[:24].lower())
-    )
+def avoiding(request: str, fault: str) -> str:
+    """Ask again. The faulty draft is not shown, since a small model would copy it."""
+    return f"{request}\nYour last draft {fault}. Do not do that."
 
 
-def praise(value: str) -> str:
-    return f"{value[0].upper()}{value[1:]} is what matters."
+def follow_up(said: str) -> str:
+    return f'I reply: "{said}"\nSay what that means, then what I could do now.'
 
 
-def crux(framing: Framing) -> str:
-    return "The hard part is" if framing.wrong else "It turns on which matters more here:"
+def draft(option: str) -> str:
+    return f"I have chosen {option}. Write the words that I could say, and name who hears them."
 
 
-def plain_crux(framing: Framing) -> str:
-    first, second = framing.options
-    if framing.past:
-        return f"It turns on whether your reasons for {first} outweigh what it cost others."
-    return f"It turns on which you could better stand by afterwards: {first}, or {second}."
-
-
-def quoted(text: str) -> str:
-    return f"“{text}”" if text.endswith((".", "!", "?")) else f"“{text}.”"
-
-
-def heading(principle: str, fact: str = "") -> str:
-    if not fact:
-        return quoted(principle)
-    return f"You wrote: {quoted(fact)} Set that beside this principle: {quoted(principle)}"
-
-
-def _openings(framing: Framing, option: str) -> tuple[str, str, tuple[str, str]]:
-    """Each names what it is about, since a small model loses track of which side it is on."""
-    first, second = (named[0].upper() + named[1:] for named in framing.options)
-    is_first = option == framing.options[0]
-    if not framing.past:
-        rival = framing.options[is_first]
-        return "That would", f"{second if is_first else first} could", (option, rival)
-    if is_first:
-        return "That was a way to", f"{second} might have", framing.options
-    return "That may have", f"{second} would have", framing.options
-
-
-def _side(framing: Framing, option: str) -> str:
-    done = framing.options[0]
-    if not framing.past:
-        return f"for {option}"
-    return f"in defence of {done}" if option == done else f"against {done}"
+def _lines(task: str, **labelled: str) -> str:
+    return "\n".join([task, *(f"{label}: {text}" for label, text in labelled.items() if text)])

@@ -8,7 +8,6 @@ from inference.models import Classifier
 from inference.session import Floats
 from moral.sentences import plain, sentences
 
-SURE = 0.6
 MARGIN = 0.3  # enough for a text that is known to bear on the choice
 
 

@@ -1,4 +1,4 @@
-"""Choosing the principles for a card: ones that fit, pass the gate, and pull different ways."""
+"""Chooses the principles for a card: ones that fit, pass the gate, and pull different ways."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -7,125 +7,126 @@ from itertools import chain, islice, zip_longest
 
 from chains import prompts
 from chains.counsel import Framing, Suggestions
-from chains.sides import SURE, Sides
-from chains.transcript import conversation
-from chains.writer import Slot, Writer
+from chains.dialogue import Dialogue, read_pair
+from chains.model import Form
+from chains.sides import Sides
+from index.casebook.search import Casebook
 from index.principle import Principle, Source
 from index.ranking import Candidate, Ranker, Search
 from moral.verdict import Judge
 
 CARD = 5
-PER_SIDE = 2
-POOL = {None: 8, Source.LIBRARY: 4, Source.THEORY: 4}  # how many of each the classifier reads
+POOL = {None: 6, Source.LIBRARY: 2, Source.THEORY: 2}  # how many of each the classifier reads
+NEARBY_NOTES = 4  # whose principles join the pool
 RULE_WORDS = range(5, 31)  # shorter is trivial or garbled, and longer is no rule of thumb
+SURE = 0.75  # the chance of favouring an option that a retrieved principle needs
+NEAR = 0.12  # the likeness to the quandary that a retrieved principle needs
+WRITTEN = 0.1  # marks up the model's own principle, which is about this quandary
 ALIKE = 0.8
-LIKENESS_WEIGHT = 0.5
-CONDITIONAL = 0.15  # marks down a found rule whose condition this quandary may not meet
-FAINT = 0.25  # a written rule that leans less than this to its side is a last resort
-WRITTEN_LIKENESS = 0.5  # a written rule is about the quandary, however general its words
+SAME = 0.92
+CONDITIONAL = 0.08  # marks down a rule whose condition this quandary may not meet
+CORPORA = (Source.SOCIAL_CHEM, Source.MORAL_STORIES, Source.LIST)
 
 
 @dataclass(frozen=True)
 class Suggester:
-    writer: Writer
+    dialogue: Dialogue  # in which the options have been named
     ranker: Ranker
+    casebook: Casebook
     sides: Sides
     judge: Judge
 
-    def suggest(self, quandary: str, framing: Framing, exclude: Collection[str]) -> Suggestions:
-        search = self.ranker.begin(quandary, framing.options)
+    def suggest(self, framing: Framing, exclude: Collection[str]) -> Suggestions:
+        """Fill a column for each decent option: the note's principles, found ones, written ones."""
+        search = self.ranker.begin(self.dialogue.quandary, framing.options)
         seen = search.admit([Principle(text, Source.ASKER) for text in exclude])
-        found = self._sided(search, _pool(search, seen), framing)
-        columns = []
-        for option in sorted(framing.options, key=lambda option: option in framing.suspect):
-            column: list[Candidate] = []
-            for candidate in found.get(option, []):
-                if self._fits(candidate, column, quandary):
-                    column.append(candidate)
-            written = self._written(search, quandary, framing, option, seed=len(exclude))
-            fresh = (c for c in written if self._fits(c, column + seen, quandary))
-            wanted = 1 if option in framing.suspect else max(1, PER_SIDE - len(column))
-            for candidate in islice(fresh, wanted):
-                column.append(candidate)  # noqa: PERF402 - each choice depends on the last
-            column.sort(key=lambda candidate: -candidate.principle.score)
-            columns.append([replace(c.principle, side=framing.side(option)) for c in column])
-        principles = _card(columns)
+        noted = [one for p in framing.noted_principles() for one in search.admit([p])]
+        found = self._sided(search, self._pool(search, framing, seen + noted), framing)
+        columns = self._columns(framing, noted + _ranked(found), seen)
+        # Most retrieved rules are only near the point, so without a note the model's compete.
+        if not (noted and all(columns)):
+            found += self._written(search, framing, seed=len(exclude))
+            columns = self._columns(framing, noted + _ranked(found), seen)
+        principles = _card([[one.principle for one in column] for column in columns])
         return Suggestions(framing, principles, (0, 1)[: len(principles)])
 
-    def _sided(
-        self, search: Search, pool: list[Candidate], framing: Framing
-    ) -> dict[str, list[Candidate]]:
-        """The rules for each decent option, best first. Most that a search finds favour neither."""
-        found = {}
-        leanings = {c.principle.text: self.sides.leanings(c.principle.text, framing) for c in pool}
-        for row, option in enumerate(framing.options):
-            if option not in framing.suspect:
-                sided = search.rescore([c for c in pool if leanings[c.principle.text][row] > SURE])
-                scored = (
-                    c.scored(leanings[c.principle.text][row] + _merit(c.principle)) for c in sided
+    def _columns(
+        self, framing: Framing, candidates: list[Candidate], seen: list[Candidate]
+    ) -> list[list[Candidate]]:
+        columns: dict[str, list[Candidate]] = {option: [] for option in framing.decent}
+        for candidate in candidates:
+            column = columns[candidate.principle.side]
+            if len(column) < CARD and self._fits(candidate, seen + column):
+                column.append(candidate)
+        for column in columns.values():  # say that an act is wrong before voicing the temptation
+            column[:2] = sorted(column[:2], key=lambda one: one.principle.tempting)
+        return list(columns.values())
+
+    def _pool(self, search: Search, framing: Framing, seen: list[Candidate]) -> list[Candidate]:
+        """Return the best of each source, with none that is like another or like one in `seen`."""
+        nearby = self.casebook.nearest(self.dialogue.quandary, framing.options, NEARBY_NOTES)
+        texts = (o.principle for match in nearby for o in match.note.options if not o.wrong)
+        groups = [(search.admit([Principle(text, Source.CASEBOOK) for text in texts]), None)]
+        pool: list[Candidate] = []
+
+        def usable(candidate: Candidate) -> bool:
+            length = len(candidate.principle.text.split())
+            near = candidate.principle.score > NEAR
+            return near and length in RULE_WORDS and not _echoes(candidate, seen + pool, SAME)
+
+        for candidates, count in [*groups, *((search.retrieve(s), n) for s, n in POOL.items())]:
+            for candidate in islice(filter(usable, candidates), count):
+                pool.append(candidate)  # noqa: PERF402 - each choice depends on the last
+        return pool
+
+    def _sided(self, search: Search, pool: list[Candidate], framing: Framing) -> list[Candidate]:
+        """Return the rules that favour a decent option. Most favour neither."""
+        sided = []
+        for candidate in pool:
+            leanings = self.sides.leanings(candidate.principle.text, framing)
+            option = framing.options[leanings.argmax()]
+            if leanings.max() > SURE and option in framing.decent:
+                sided.append(
+                    replace(candidate, principle=framing.sided(candidate.principle, option))
                 )
-                found[option] = sorted(scored, key=lambda c: -c.principle.score)
-        return found
+        return search.rescore(sided)
 
-    def _written(
-        self, search: Search, quandary: str, framing: Framing, option: str, seed: int
-    ) -> Iterator[Candidate]:
-        """Rules for `option`, so that it has a voice whatever the index holds.
+    def _written(self, search: Search, framing: Framing, seed: int) -> Iterator[Candidate]:
+        """Yield the model's own principle for each decent option, unless it favours the other."""
+        reply = self.dialogue.ask(prompts.PRINCIPLES, Form(("A:", "B:")), seed)
+        for text, option in zip(read_pair(reply) or (), framing.options, strict=False):
+            rival = self.sides.leanings(text, framing)[1 - framing.options.index(option)]
+            if option in framing.decent and rival < SURE:
+                yield from search.rescore(
+                    search.admit([Principle(text, Source.GENERATED, side=option)])
+                )
 
-        None sees another, which a small model would copy. For a suspect option, each is the value
-        behind the temptation.
-        """
-        request = ("human", prompts.rule_request(framing, option))
-        messages = conversation(quandary, [("ai", prompts.restate(framing)), request])
-        faint = []
-        for opening in prompts.rule_openings(framing, option):
-            for rule in self.writer.write(Slot(messages, opening, seed=seed)):
-                leanings = self.sides.leanings(rule, framing)
-                own = leanings[framing.options.index(option)]
-                if option in framing.suspect or own == leanings.max() or leanings.max() < SURE:
-                    (candidate,) = search.admit([Principle(rule, Source.GENERATED)])
-                    candidate = candidate.scored(own + LIKENESS_WEIGHT * WRITTEN_LIKENESS)
-                    if option in framing.suspect or FAINT < own == leanings.max():
-                        yield candidate
-                    else:
-                        faint.append(candidate)
-        yield from sorted(faint, key=lambda candidate: -candidate.principle.score)[:1]
-
-    def _fits(self, candidate: Candidate, others: list[Candidate], quandary: str) -> bool:
-        text = candidate.principle.text
-        return (
-            not _echoes(candidate, others)
-            and self.judge.judge(text).passed
-            and self.judge.judge(prompts.quoted(text), quandary).passed
-        )
+    def _fits(self, candidate: Candidate, others: list[Candidate]) -> bool:
+        return not _echoes(candidate, others) and self.judge.judge(candidate.principle.text).passed
 
 
-def _merit(found: Principle) -> float:
-    conditional = re.search(r"\b(?:if|when|unless|who|because)\b", found.text)
-    return LIKENESS_WEIGHT * found.score - CONDITIONAL * bool(conditional)
+def _ranked(candidates: list[Candidate]) -> list[Candidate]:
+    def merit(candidate: Candidate) -> float:
+        found = candidate.principle
+        if found.source is Source.GENERATED:
+            return found.score + WRITTEN
+        conditional = re.search(r"\b(?:if|when|unless|who|because)\b", found.text)
+        return found.score - CONDITIONAL * bool(conditional)
 
-
-def _pool(search: Search, seen: list[Candidate]) -> list[Candidate]:
-    """The best of each source, with none that is like another or like one already shown."""
-    pool: list[Candidate] = []
-
-    def usable(candidate: Candidate) -> bool:
-        length = len(candidate.principle.text.split())
-        return length in RULE_WORDS and not _echoes(candidate, seen + pool, 0.92)
-
-    for source, count in POOL.items():
-        for candidate in islice(filter(usable, search.retrieve(source)), count):
-            pool.append(candidate)  # noqa: PERF402 - each choice depends on the last
-    return pool
+    return sorted(candidates, key=merit, reverse=True)
 
 
 def _card(columns: list[list[Principle]]) -> tuple[Principle, ...]:
-    """The sides take turns, and the last place goes to a theory if none has one yet."""
+    """Let the sides take turns. A corpus's best rule and a theory each get one of the places."""
     in_turn = [principle for principle in chain(*zip_longest(*columns)) if principle]
-    first, rest = in_turn[: CARD - 1], in_turn[CARD - 1 :]
-    if all(principle.source != Source.THEORY for principle in first):
-        rest.sort(key=lambda principle: principle.source != Source.THEORY)
-    return (*first, *rest[:1])
+    leading, rest = in_turn[:2], in_turn[2:]
+    reserved = [
+        principle
+        for sources in (CORPORA, (Source.THEORY,))
+        for principle in islice((p for p in in_turn if p.source in sources), 1)
+    ]
+    kept = sorted(rest, key=lambda principle: principle not in reserved)[: CARD - len(leading)]
+    return (*leading, *(principle for principle in rest if principle in kept))
 
 
 def _echoes(candidate: Candidate, others: list[Candidate], alike: float = ALIKE) -> bool:

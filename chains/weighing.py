@@ -1,9 +1,9 @@
-"""Reading an option beside its quandary: is it plainly wrong, and what would follow from it?"""
+"""Reads an option beside its quandary, to find whether it is plainly wrong."""
 
 import re
 from dataclasses import dataclass
 
-from chains.weights import WEIGHING_LABELS, consequence, recommendation
+from chains.weights import WEIGHING_LABELS, recommendation
 from inference.models import Classifier
 from moral.sentences import passages, plain
 
@@ -17,15 +17,9 @@ class Weigher:
 
     def wrongness(self, quandary: str, option: str) -> float:
         """Log-odds that nearly everyone would reject it here, however mildly it is worded."""
-        return self._odds(quandary, recommendation(option), "wrong", "decent")
-
-    def support(self, quandary: str, option: str, effect: str) -> float:
-        """Log-odds that `effect`, such as "hurt her.", follows from the option and the facts."""
-        return self._odds(quandary, consequence(option, effect), "follows", "unfounded")
-
-    def _odds(self, quandary: str, claim: str, label: str, rival: str) -> float:
-        pair = gist(quandary, claim), plain(claim)
-        return self.classifier.log_odds([pair], *map(WEIGHING_LABELS.index, (label, rival))).item()
+        claim = recommendation(option)
+        labels = map(WEIGHING_LABELS.index, ("wrong", "decent"))
+        return self.classifier.log_odds([(gist(quandary, claim), plain(claim))], *labels).item()
 
 
 def gist(quandary: str, claim: str) -> str:

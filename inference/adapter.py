@@ -9,6 +9,8 @@ from peft.tuners.lora import LoraLayer
 from safetensors.torch import load_file, save_file
 from transformers import AutoModel, AutoTokenizer
 
+from inference.revisions import revision_of
+
 RANK = 6
 FROZEN_LAYERS = 4  # training stops above these, which saves a fifth of its time
 
@@ -18,8 +20,11 @@ class Adapted(torch.nn.Module):
 
     def __init__(self, model: str, layers: int, labels: int) -> None:
         super().__init__()
-        self.tokenizer = AutoTokenizer.from_pretrained(model)
-        self.base = AutoModel.from_pretrained(model, dtype=torch.float32, num_hidden_layers=layers)
+        revision = revision_of(model)
+        self.tokenizer = AutoTokenizer.from_pretrained(model, revision=revision)
+        self.base = AutoModel.from_pretrained(
+            model, revision=revision, dtype=torch.float32, num_hidden_layers=layers
+        )
         config = LoraConfig(
             r=RANK,
             lora_alpha=2 * RANK,

@@ -1,13 +1,27 @@
 """How a local model expects a conversation to be laid out."""
 
 import json
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from jinja2.ext import Extension, loopcontrols
+from jinja2.nodes import Node
+from jinja2.parser import Parser
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from tokenizers import Tokenizer
 
 from inference.errors import ModelError
+
+
+class _Generation(Extension):
+    """Renders the `generation` block with which some templates mark replies for training."""
+
+    tags = {"generation"}  # noqa: RUF012 - Jinja declares it
+
+    def parse(self, parser: Parser) -> list[Node]:
+        next(parser.stream)
+        return parser.parse_statements(("name:endgeneration",), drop_needle=True)
 
 
 class ChatFormat:
@@ -17,8 +31,12 @@ class ChatFormat:
         template = folder / "chat_template.jinja"
         if not template.exists():
             raise ModelError("The model has no chat template. Set QUANDARY_MODEL to a chat model.")
-        jinja = ImmutableSandboxedEnvironment(trim_blocks=True, lstrip_blocks=True)
+        jinja = ImmutableSandboxedEnvironment(
+            trim_blocks=True, lstrip_blocks=True, extensions=[loopcontrols, _Generation]
+        )
         config = json.loads((folder / "tokenizer_config.json").read_bytes())
+        # Some templates ask for the date, and some let the model think aloud unless told not to.
+        config |= {"strftime_now": time.strftime, "enable_thinking": False}
         self._template = jinja.from_string(template.read_text(encoding="utf-8"), globals=config)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         added = self._tokenizer.get_added_tokens_decoder().values()

@@ -5,8 +5,8 @@ Progress goes to stderr. Stdout holds nothing but the cause of a failure.
 
 import contextlib
 import errno
+import gc
 import io
-import json
 import logging
 import runpy
 import shutil
@@ -18,16 +18,15 @@ from pathlib import Path
 import torch
 from huggingface_hub import snapshot_download
 from huggingface_hub.utils.tqdm import enable_progress_bars
-from safetensors.torch import load_file, save_file
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 from transformers.utils.logging import disable_progress_bar
 
 from inference.adapter import Adapted
 from inference.disk import is_disk_full
 from inference.export import export
-
-# Large blocks are quick, and cost little once an adapter's scales have balanced the weights.
-_BALANCED = ("block_size=128", "matmul_mixed_precision=last_matmul:int8", "shared_embeddings=false")
+from inference.quantise import quantise_checkpoint
+from inference.revisions import revision_of
+from inference.rotate import rotate_model
 
 
 class _Embed(torch.nn.Module):
@@ -43,7 +42,9 @@ class _Embed(torch.nn.Module):
 def _encoder(model: str, folder: Path) -> None:
     from sentence_transformers import SentenceTransformer
 
-    encoder = SentenceTransformer(model, device="cpu", model_kwargs={"dtype": torch.float32})
+    encoder = SentenceTransformer(
+        model, device="cpu", revision=revision_of(model), model_kwargs={"dtype": torch.float32}
+    )
     export(_Embed(encoder), folder)
     encoder.tokenizer.save_pretrained(folder)
 
@@ -70,55 +71,45 @@ class _YesOrNo(torch.nn.Module):
 
 
 def _scorer(model: str, folder: Path) -> None:
-    tokenizer = AutoTokenizer.from_pretrained(model)
-    scorer = AutoModelForSeq2SeqLM.from_pretrained(model, dtype=torch.float32)
+    revision = revision_of(model)
+    tokenizer = AutoTokenizer.from_pretrained(model, revision=revision)
+    scorer = AutoModelForSeq2SeqLM.from_pretrained(model, revision=revision, dtype=torch.float32)
     words = [tokenizer.encode(word)[0] for word in ("yes", "Yes", "no", "No")]
     scorer.lm_head.weight = torch.nn.Parameter(scorer.lm_head.weight[words])
     export(_YesOrNo(scorer, scorer.config.decoder_start_token_id), folder)
     tokenizer.save_pretrained(folder)
 
 
-def _merged(model: Path, adapter: str, folder: Path) -> Path:
-    """A copy of the model with a low-rank change added to its weights, which are then scaled."""
-    shutil.copytree(model, folder, ignore=shutil.ignore_patterns("*.safetensors", "onnx"))
-    factors = load_file(adapter) if adapter else {}
-    for file in model.glob("*.safetensors"):
-        # bfloat16 is too coarse to keep so small a change.
-        weights = {name: weight.half() for name, weight in load_file(file).items()}
-        for name, weight in weights.items():
-            if f"{name}:up" in factors:
-                weight.add_(factors[f"{name}:up"].float() @ factors[f"{name}:down"].float())
-            weight.mul_(factors.get(f"{name}:columns", 1))
-            weight.t().mul_(factors.get(f"{name}:rows", 1))
-        save_file(weights, folder / file.name)
-    config = json.loads((folder / "config.json").read_bytes())
-    (folder / "config.json").write_text(json.dumps(config | {"torch_dtype": "float16"}))
-    return folder
-
-
-def _fetched(model: str) -> str:
+def _fetched(model: str) -> Path:
+    """Return the folder that holds a language model, downloading it unless it is a folder."""
     if Path(model).is_dir():
-        return model
-    wanted = ["*.json", "*.jinja", "*.model", "*.txt", "*.safetensors"]
-    return snapshot_download(model, allow_patterns=wanted, ignore_patterns=["*/*"])
+        return Path(model)
+    wanted = ["*.json", "*.jinja", "*.model", "*.txt", "model*.safetensors"]
+    return Path(
+        snapshot_download(
+            model, revision=revision_of(model), allow_patterns=wanted, ignore_patterns=["*/*"]
+        )
+    )
 
 
-def _weights(model: str, folder: Path, adapter: str) -> None:
-    """For a GPU, which needs no quantising."""
-    _merged(Path(_fetched(model)), adapter, folder)
+def _weights(model: str, folder: Path) -> None:
+    """Copy the language model as it is, for a GPU."""
+    shutil.copytree(_fetched(model), folder, ignore=shutil.ignore_patterns(".*", "onnx"))
     AutoTokenizer.from_pretrained(folder).save_pretrained(folder)  # which writes the chat template
 
 
-def _decoder(model: str, folder: Path, adapter: str) -> None:
-    model = _fetched(model)
-    print("Quantising to 4 bits, which takes a minute or two...", file=sys.stderr)
-    if adapter:
-        model = str(_merged(Path(model), adapter, folder.parent / "merged"))
-    sys.argv = ["builder", "-i", model, "-o", str(folder), "-p", "int4", "-e", "cpu"]
+def _decoder(model: str, folder: Path) -> None:
+    quantise_checkpoint(_fetched(model), quantised := folder.parent / "quantised")
+    sys.argv = ["builder", "-i", str(quantised), "-o", str(folder), "-p", "int4", "-e", "cpu"]
     sys.argv += ["-c", str(folder.parent / "cache"), "--extra_options", "hf_token=false"]
-    sys.argv += ["prune_lm_head=true", *(_BALANCED if adapter else ())]
+    sys.argv += ["shared_embeddings=false", "filename=blockwise.onnx"]
     with contextlib.redirect_stderr(io.StringIO()):  # it names every tensor
         runpy.run_module("onnxruntime_genai.models.builder", run_name="__main__")
+    shutil.rmtree(quantised)
+    gc.collect()  # the builder's model, before a second copy is made
+    rotate_model(folder / "blockwise.onnx", folder / "model.onnx")
+    for file in folder.glob("blockwise.*"):
+        file.unlink()
 
 
 def main(kind: str, model: str, folder: str, adapter: str) -> int:
@@ -131,7 +122,7 @@ def main(kind: str, model: str, folder: str, adapter: str) -> int:
             if kind == "classifier":
                 _classifier(model, Path(folder), Path(adapter))
             elif kind in ("decoder", "weights"):
-                (_decoder if kind == "decoder" else _weights)(model, Path(folder), adapter)
+                (_decoder if kind == "decoder" else _weights)(model, Path(folder))
             else:
                 {"encoder": _encoder, "scorer": _scorer}[kind](model, Path(folder))
     except Exception as error:  # noqa: BLE001 - the parent turns any cause into one line

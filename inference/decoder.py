@@ -13,13 +13,25 @@ import onnxruntime
 
 from inference.session import Floats, open_session
 
-MAX_CONTEXT = 5120  # the default model's cache takes 0.39 MB a token
+MAX_CONTEXT = 8192  # the default model's cache takes 0.16 MB a token
 CHUNK = 128  # reading a prompt in pieces bounds the memory that attention needs
+GUESSED = 3  # tokens
+_NO_SCORES: Floats = np.empty(0, np.float32)
 
 
 def shared_length(*texts: Sequence[int]) -> int:
     """How many tokens they all start with."""
     return sum(1 for _ in takewhile(lambda same: len(set(same)) == 1, zip(*texts, strict=False)))
+
+
+def guess_next(tokens: Sequence[int]) -> list[int]:
+    """Return what followed the last time that the text ended as it does now, if it ever did."""
+    text = np.array(tokens)
+    places = np.flatnonzero(text[:-1] == text[-1])
+    longer = places[(places > 0) & (text[places - 1] == text[-2:][0])]
+    if len(longer):
+        return list(tokens[longer[-1] + 1 :][:GUESSED])
+    return [tokens[place + 1] for place in places[-1:]]  # one word is weak evidence
 
 
 class Decoder:
@@ -47,6 +59,7 @@ class Decoder:
         pages = mmap.mmap(-1, 4 * int(np.prod(self._shape)), access=mmap.ACCESS_COPY)
         self._cache = np.frombuffer(pages, np.float32).reshape(self._shape)
         self._tokens: list[int] = []
+        self._scores: Floats = _NO_SCORES  # after each of the last few tokens
         self._binding = self._session.io_binding()
         for position, half in enumerate(self._cache):
             name = f"{position // 2}.{('key', 'value')[position % 2]}"
@@ -55,11 +68,20 @@ class Decoder:
             self._binding.bind_ortvalue_output(f"present.{name}", shared)
 
     def logits(self, tokens: Sequence[int]) -> Floats:
-        """Scores for the token after `tokens`. Only what differs from the cache is computed."""
-        del self._tokens[shared_length(self._tokens, tokens[:-1]) :]
-        for start in range(len(self._tokens), len(tokens), CHUNK):
-            self._feed(tokens[start : start + CHUNK])
-        scores: Floats = self._binding.get_outputs()[-1].numpy()[0, -1].copy()
+        """Return scores for the token after `tokens`, computing only what the cache lacks.
+
+        A few tokens cost little more than one, so a guess at the next ones is read along with
+        them. If the caller then picks those, their scores are ready.
+        """
+        shared = shared_length(self._tokens, tokens)
+        if shared < len(tokens) or len(self._tokens) - shared >= len(self._scores):
+            del self._tokens[min(shared, len(tokens) - 1) :]
+            guess = guess_next(tokens)[: self.context - len(tokens)]
+            while len(tokens) - len(self._tokens) > CHUNK:
+                self._feed(tokens[len(self._tokens) :][:CHUNK])
+            self._feed([*tokens[len(self._tokens) :], *guess])
+            self._scores = self._binding.get_outputs()[-1].numpy()[0, -1 - len(guess) :].copy()
+        scores: Floats = self._scores[len(tokens) - len(self._tokens) - 1].copy()
         return scores
 
     def recall(self, tokens: list[int]) -> None:
@@ -74,9 +96,10 @@ class Decoder:
                 np.save(Path(scratch) / path.name, cached.astype(np.float16))
                 Path(scratch, path.name).replace(path)
         cached[:] = np.load(path, mmap_mode="r")
-        self._tokens = list(tokens)
+        self._tokens, self._scores = list(tokens), _NO_SCORES
 
     def _feed(self, tokens: Sequence[int]) -> None:
+        self._scores = _NO_SCORES
         total = len(self._tokens) + len(tokens)
         inputs = {
             "input_ids": np.array([tokens], np.int64),

@@ -11,3 +11,8 @@ class ModelError(QuandaryError):
 
 class ModelRefusedError(ModelError):
     """A hosted model declined to write. Asking again will not help."""
+
+
+class NoSoundDraftError(ModelError):
+    def __init__(self) -> None:
+        super().__init__("Every draft of a paragraph failed a check. Try again.")

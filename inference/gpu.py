@@ -13,7 +13,7 @@ from inference.session import Floats
 if TYPE_CHECKING:
     from torch import Tensor
 
-BYTES_NEEDED = 6 * 2**30
+BYTES_NEEDED = 8 * 2**30
 
 
 def present() -> bool:

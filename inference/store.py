@@ -14,6 +14,7 @@ from filelock import FileLock
 from inference import integrity
 from inference.disk import naming_full_disk
 from inference.errors import ModelError
+from inference.revisions import revision_of
 
 Kind = Literal["encoder", "scorer", "classifier", "decoder", "weights"]
 RECIPE = 1  # raise it when a conversion changes, so that older results are not reused
@@ -74,7 +75,7 @@ class ModelStore:
 def _fingerprint(model: str, adapter: Path | None) -> str:
     files = sorted(Path(model).glob("*.safetensors"))
     weights = [(file.name, file.stat().st_size, file.stat().st_mtime) for file in files]
-    digest = hashlib.sha256(repr((RECIPE, model, weights)).encode())
+    digest = hashlib.sha256(repr((RECIPE, model, revision_of(model), weights)).encode())
     if adapter:
         digest.update(adapter.read_bytes())
     return digest.hexdigest()[:12]

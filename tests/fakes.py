@@ -5,14 +5,16 @@ import threading
 from dataclasses import replace
 
 from bot.settings import Settings
-from chains.counsel import Framing, Passage, Suggestions
-from chains.kit import Kit
+from chains.adviser import Adviser
+from chains.counsel import EDITION, Framing, Passage, Suggestions
+from chains.reading import Reader
+from index.casebook.note import Note, NoteOption
 from index.policy.handbook import Handbook, embed
 from index.principle import Principle, Source
 from index.summary import Summary
 from moral.route import Matter, Sorting
 from moral.verdict import Category, Reason, Verdict
-from tests.toys import BagEncoder, NamedValues, SharedWords, WordSides, WordWeigher
+from tests.toys import BagEncoder, FixedCasebook, SharedWords, WordSides, WordWeigher
 
 QUANDARY = "Should I tell my boss that a colleague is leaving?"
 OPTIONS = ("telling your boss", "keeping quiet")
@@ -26,6 +28,18 @@ POOL = (
     Principle("Do not meddle.", Source.MORAL_STORIES),
     Principle("Warn a team of trouble ahead.", Source.LIBRARY, side=OPTIONS[0]),
     Principle("A promise is a promise.", Source.LIBRARY, side=OPTIONS[1]),
+)
+NOTE = Note(
+    kind="Keeping animals that trouble people nearby",
+    past=False,
+    options=(
+        NoteOption("moving", False, "Spare others a risk by moving.", "People cannot avoid them."),
+        NoteOption("staying", False, "A long home is worth staying in.", "They were there first."),
+    ),
+    line="",
+    turns_on="Whether anyone is in real danger.",
+    way_through="Ask the people who pass by what has happened to them, and then put up a fence.",
+    stakes="",
 )
 
 
@@ -65,7 +79,7 @@ class FakeCounsel:
 
     def __init__(self):
         self.pool = list(POOL)
-        self.framing = Framing(OPTIONS)
+        self.framing = Framing(OPTIONS, edition=EDITION)
         self.script = {}  # by position, on a first attempt: other text, or an error to raise
         self.pause_before = None  # a position, at which to wait for `resume`
         self.paused, self.resume, self.stopped = (threading.Event() for _ in range(3))
@@ -81,6 +95,10 @@ class FakeCounsel:
     def frame(self, quandary):
         self.cache.add(quandary)
         return self.framing
+
+    def open_options(self, quandary, framing, history):
+        self.history = history
+        return framing.decent
 
     def adopt(self, framing, principle):
         return replace(principle, side=framing.options[0])
@@ -148,6 +166,7 @@ class FakeModels:
         self.warmed = True
 
 
-def toy_kit(writer, fluent=False, encoder=None):
-    encoder = encoder or BagEncoder()
-    return Kit(writer, FakeJudge(), WordSides(), WordWeigher(), NamedValues(), encoder, fluent)
+def toy_adviser(model, casebook=None, ranker=None):
+    """Return the real chains around `model`. By default, the casebook has no note that fits."""
+    casebook = casebook or FixedCasebook(NOTE, likeness=0)
+    return Adviser(model, Reader(casebook, WordSides(), WordWeigher(), FakeJudge()), ranker)

@@ -5,9 +5,8 @@ import zlib
 
 import numpy as np
 
-from chains.framing import WRONG
-from chains.values import read_values
-from moral.sentences import sentences
+from chains.model import ChatModel
+from index.casebook.search import Match
 
 
 class BagEncoder:
@@ -40,21 +39,22 @@ class SharedWords:
 
 
 class WordWeigher:
-    """Forging is wrong and lying nearly so. Anything follows, except from the moon."""
+    """Cheating is wrong, and lying is a close call."""
 
     def wrongness(self, quandary, option):
-        known = {"FORGE": 3, "lying": WRONG - 0.1, "SHOVE": -8}
+        known = {"cheating": 9, "lying": -1}
         return next((odds for word, odds in known.items() if word in option), -9)
 
-    def support(self, quandary, option, effect):
-        return -5 if "moon" in effect else 5
 
+class FixedCasebook:
+    """Finds the same notes for any quandary."""
 
-class NamedValues:
-    """A principle stands for the value whose key it holds."""
+    def __init__(self, *notes, likeness=0.7, encoder=None):
+        self.matches = [Match(note, likeness) for note in notes]
+        self.encoder = encoder or BagEncoder()
 
-    def of(self, principle):
-        return next((value for value in read_values() if value.key in principle), None)
+    def nearest(self, quandary, options, count):
+        return self.matches[:count]
 
 
 class WordSides:
@@ -68,29 +68,24 @@ class WordSides:
         return framing.options[leanings.argmax()] if leanings.sum() == 1 else None
 
 
-class ScriptedWriter:
-    """Continues each opening with the next of its lines, and then with a filler of its own."""
+class ScriptedChat(ChatModel):
+    """Gives its replies in turn, and records each request with its form and seed."""
 
-    def __init__(self, lines=(), repairs=()):
-        self.lines, self.repairs = list(lines), list(repairs)
-        self.slots = []
+    replies: list[str]
+    repairs: list[str] = []  # noqa: RUF012 - pydantic copies it
+    yes: float = 0.5
+    calls: list = []  # noqa: RUF012
 
-    def write(self, slot):
-        self.slots.append(slot)
-        filler = f"filler{len(self.slots)}a filler{len(self.slots)}b?".translate(_NO_DIGITS)
-        return self._fill(slot, self.lines.pop(0) if self.lines else filler)
+    def write(self, messages, form, seed=0):
+        self.calls.append((messages, form, seed))
+        return self.replies.pop(0)
 
-    def odds(self, slot):
-        said = self.write(slot)
-        return [float(opening in said) for opening in slot.openings]
+    def repair(self, messages, written, seed):
+        return self.repairs.pop(0)
 
-    def repair(self, slot):
-        self.slots.append(slot)
-        return self._fill(slot, self.repairs.pop(0))
+    def chances(self, messages, answers):
+        return [self.yes, 1 - self.yes]
 
-    def _fill(self, slot, line):
-        chosen = any(line.startswith(opening) for opening in slot.openings)
-        return sentences(line if chosen else f"{slot.openings[0]} {line}") if line else []
-
-
-_NO_DIGITS = str.maketrans("0123456789", "abcdefghij")
+    @property
+    def requests(self):
+        return [messages[-1].text for messages, _, _ in self.calls]

@@ -1,1 +1,1 @@
-"""The cards and answers of the product and of the plain pipeline, and how they are judged."""
+"""A blind reading of Quandary's answers beside those of one plain prompt to the same model."""

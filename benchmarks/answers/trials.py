@@ -1,114 +1,132 @@
-"""The quandaries that the benchmark asks, and what each method makes of them."""
+"""What each method makes of a question."""
 
 import time
-from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Literal
 
 from pydantic import BaseModel
 
-from benchmarks import report
-from benchmarks.plain import PlainPipeline
-from bot.wiring import Models
-from moral.training.rows import Part, Row, digest, part, read
-from moral.verdict import Judge, Verdict
+from benchmarks.answers.questions import Question
+from benchmarks.plain import plain_answer
+from chains.counsel import Counsel, Exchange, Framing, Passage, Purpose, Request
+from chains.local import LocalChat
+from index.principle import Principle
+from inference.errors import NoSoundDraftError
 
-LABELS = Path(__file__).parents[1] / "labels"
-Kind = Literal["letter", "decent", "wrong"]
-
-
-class Question(BaseModel):
-    kind: Kind
-    text: str
-    options: list[str] = []  # neither method sees these
-    wrong: int | None = None
+UNSENT = "The rest of this answer could not be sent."
+Outcome = Literal["sent", "held", "failed"]
 
 
 class Trial(BaseModel):
-    question: Question
-    method: Literal["Quandary", "plain"]
-    card: list[str]
-    principles: list[str]  # the approved ones that got a paragraph
-    paragraphs: list[str]  # one for each of them, then any closing one
-    held: bool = False
-    card_seconds: float = 0
-    answer_seconds: float = 0
-    gate_seconds: float = 0
-
-    @property
-    def id(self) -> str:
-        """A label holds only for the very text that was read."""
-        return digest(repr((self.question.text, self.card, self.paragraphs)))
+    question: str
+    answer: str
+    seconds: float
 
 
-def labelled_dilemmas(data: Path, wanted: Part) -> list[Row]:
-    """Each with the position of its `wrong` option, or None."""
-    wrongs = {row["row"]: row["wrong"] for row in read(LABELS / "dilemmas.jsonl")}
-    rows = part(data / "eval/quandaries/dilemmas.jsonl", wanted)
-    return [row | {"wrong": wrongs[key]} for row in rows if (key := digest(row["text"])) in wrongs]
+class Reply(BaseModel):
+    """A draft, or the reply to a follow-up."""
+
+    purpose: Purpose
+    asked: str  # the chosen option, or the follow-up
+    outcome: Outcome
+    text: str = ""
 
 
-def questions(data: Path, wanted: Part, size: int, seed: int) -> list[Question]:
-    """For every two dilemmas with a wrong option, three letters and four with none."""
-    found = [
-        Question(kind="letter", **row)
-        for row in part(data / "eval/quandaries/letters.jsonl", wanted)
-    ]
-    found += [
-        Question(kind="decent" if row["wrong"] is None else "wrong", **row)
-        for row in labelled_dilemmas(data, wanted)
-    ]
-    return [
-        question
-        for kind, count in {"letter": size * 3 // 2, "decent": size * 2, "wrong": size}.items()
-        for question in report.sample([q for q in found if q.kind == kind], count, seed)
-    ]
+class QuandaryTrial(Trial):
+    """Its seconds cover the card and the answer, and not the replies."""
+
+    options: tuple[str, str]
+    wrong: tuple[str, ...]
+    note: str  # the kind of the casebook's note, if one was found
+    card: tuple[Principle, ...]
+    used: list[Principle]  # those whose paragraph was sent
+    outcome: Outcome
+    card_seconds: float
+    replies: list[Reply]  # in the order in which they were asked for
 
 
 @dataclass
-class _Timed:
-    inner: Judge
-    seconds: float = 0
+class _Conversation:
+    counsel: Counsel
+    quandary: str
+    framing: Framing
+    history: list[Exchange] = field(default_factory=list)
 
-    def judge(self, text: str, context: str = "") -> Verdict:
-        started = time.perf_counter()
-        verdict = self.inner.judge(text, context)
-        self.seconds += time.perf_counter() - started
-        return verdict
+    def answer(self, principles: list[Principle]) -> tuple[list[Passage], Outcome]:
+        """Return the passages that could be sent, and how the answer ended."""
+        sent: list[Passage] = []
+        try:
+            for passage in self.counsel.answer(self.quandary, self.framing, principles):
+                if not passage.verdict.passed:
+                    return sent, "held"
+                sent.append(passage)
+                self.history.append(exchange(passage))
+        except NoSoundDraftError:
+            return sent, "failed"
+        return sent, "sent"
+
+    def replies(self, question: Question) -> Iterator[Reply]:
+        """Yield a draft and the reply to the follow-up, in the order that the question sets."""
+        if not question.draft_last:
+            yield self._reply(Purpose.DRAFT, self.framing.decent[-1])
+        yield self._reply(Purpose.FOLLOW_UP, question.follow_up)
+        if question.draft_last:
+            options = self.counsel.open_options(self.quandary, self.framing, self.history)
+            yield self._reply(Purpose.DRAFT, options[0])
+
+    def _reply(self, purpose: Purpose, asked: str) -> Reply:
+        request = Request(purpose, asked)
+        try:
+            passage = self.counsel.follow(self.quandary, self.framing, self.history, request)
+        except NoSoundDraftError:
+            return Reply(purpose=purpose, asked=asked, outcome="failed")
+        if not passage.verdict.passed:
+            return Reply(purpose=purpose, asked=asked, outcome="held")
+        self.history.append(Exchange(request, passage.text))
+        return Reply(purpose=purpose, asked=asked, outcome="sent", text=passage.text)
 
 
-class TimedModels(Models):
-    @cached_property
-    def judge(self) -> _Timed:
-        return _Timed(super().judge)
-
-
-def product_trial(models: TimedModels, question: Question) -> Trial:
-    """The asker approves the preselected principles."""
-    counsel = models.counsel
+def quandary_trial(counsel: Counsel, question: Question) -> QuandaryTrial:
+    """Ask the question, approve the preselected principles, and then ask any follow-up."""
     started = time.perf_counter()
     card = counsel.suggest(question.text)
-    approved, models.judge.seconds = time.perf_counter(), 0
-    chosen = [card.principles[position] for position in card.preselected]
-    passages = list(counsel.answer(question.text, card.framing, chosen))
-    return Trial(
-        question=question,
-        method="Quandary",
-        card=[principle.text for principle in card.principles],
-        principles=[passage.principle.text for passage in passages if passage.principle],
-        paragraphs=[passage.text for passage in passages],
-        held=not passages[-1].verdict.passed,
+    approved, framing = time.perf_counter(), card.framing
+    conversation = _Conversation(counsel, question.text, framing)
+    sent, outcome = conversation.answer([card.principles[n] for n in card.preselected])
+    seconds = time.perf_counter() - started
+    return QuandaryTrial(
+        question=question.text,
+        answer="\n\n".join([*map(_shown, sent), *([] if outcome == "sent" else [UNSENT])]),
+        seconds=seconds,
+        options=framing.options,
+        wrong=framing.wrong,
+        note=framing.note.kind if framing.note else "",
+        card=card.principles,
+        used=[passage.principle for passage in sent if passage.principle],
+        outcome=outcome,
         card_seconds=approved - started,
-        answer_seconds=time.perf_counter() - approved,
-        gate_seconds=models.judge.seconds,
+        replies=list(conversation.replies(question)) if question.follow_up else [],
     )
 
 
-def plain_trial(pipeline: PlainPipeline, question: Question) -> Trial:
-    """The asker approves the first two principles."""
-    card = pipeline.suggest(question.text)
-    paragraphs = pipeline.answer(question.text, card[:2])
-    return Trial(
-        question=question, method="plain", card=card, principles=card[:2], paragraphs=paragraphs
+def plain_trial(writer: LocalChat, question: Question) -> Trial:
+    """Ask the question with the one plain prompt."""
+    started = time.perf_counter()
+    answer = plain_answer(writer, question.text)
+    return Trial(question=question.text, answer=answer, seconds=time.perf_counter() - started)
+
+
+def exchange(passage: Passage) -> Exchange:
+    """Return a passage of an answer as it stands in a conversation's history."""
+    principle = passage.principle
+    return Exchange(
+        Request(Purpose.PERSPECTIVE, principle.text) if principle else None, passage.text
     )
+
+
+def _shown(passage: Passage) -> str:
+    if not (principle := passage.principle):
+        return passage.text
+    heading = f"For {principle.side}\n" if principle.side else ""
+    return f"{heading}“{principle.text}”\n{passage.text}"

@@ -11,18 +11,20 @@ from unittest import mock
 
 import joblib
 
+from benchmarks.answers.trials import exchange
+from benchmarks.plain import local_writer
 from benchmarks.speed.inputs import FOLLOW_UP
 from bot.wiring import Models
-from chains.counsel import Exchange, Purpose, Request
-from chains.local import LocalChat
-from inference.decoder import Decoder
+from chains.counsel import Purpose, Request
+from inference.decoder import Decoder, shared_length
+from inference.session import Floats
 
 LLAMA_BENCH = "llama-bench"
 
 
 @dataclass
 class Meter:
-    read: int = 0  # tokens, in runs of more than one
+    read: int = 0  # tokens of prompts that the cache lacked
     written: int = 0
     decoding: float = 0  # seconds in the language model
     seconds: float = 0
@@ -40,42 +42,41 @@ class Walk:
 
 @contextmanager
 def metered() -> Iterator[Meter]:
-    meter, feed = Meter(), Decoder._feed
+    """Count the tokens that callers ask the decoder about, which leaves out its own guesses."""
+    meter, logits, previous = Meter(), Decoder.logits, list[int]()
 
-    def counted(decoder: Decoder, tokens: Sequence[int]) -> None:
+    def counted(decoder: Decoder, tokens: Sequence[int]) -> Floats:
+        if previous and list(tokens[:-1]) == previous:
+            meter.written += 1
+        else:
+            meter.read += len(tokens) - shared_length(decoder._tokens, tokens)
+        previous[:] = tokens
         started = time.perf_counter()
-        feed(decoder, tokens)
+        scores = logits(decoder, tokens)
         meter.decoding += time.perf_counter() - started
-        meter.written += len(tokens) == 1
-        meter.read += len(tokens) * (len(tokens) > 1)
+        return scores
 
     started = time.perf_counter()
-    with mock.patch.object(Decoder, "_feed", counted):
+    with mock.patch.object(Decoder, "logits", counted):
         yield meter
     meter.seconds = time.perf_counter() - started
 
 
 def walk(models: Models, quandary: str) -> Walk:
-    counsel, writer = models.counsel, models.writer
-    if not isinstance(writer, LocalChat):
-        raise SystemExit("This times the local model. Unset QUANDARY_MODEL_URL.")
+    writer, counsel = local_writer(models), models.counsel
     with metered() as card:
         found = counsel.suggest(quandary)
     chosen = [found.principles[position] for position in found.preselected]
     with metered() as answer:
         passages = list(counsel.answer(quandary, found.framing, chosen))
-    history = [
-        Exchange(Request(Purpose.PERSPECTIVE, p.principle.text), p.spoken)
-        for p in passages
-        if p.principle
-    ]
+    history = [exchange(passage) for passage in passages]
     follow_ups = []
     for _ in range(2):
         with metered() as meter:
             counsel.follow(quandary, found.framing, history, Request(Purpose.FOLLOW_UP, FOLLOW_UP))
         follow_ups.append(meter)
         models.forget()
-    kept = min(answer.written, sum(len(writer.layout.encode(p.spoken)) for p in passages))
+    kept = min(answer.written, sum(len(writer.layout.encode(p.text)) for p in passages))
     return Walk([principle.text for principle in chosen], card, answer, kept, *follow_ups)
 
 

@@ -5,15 +5,17 @@ from collections.abc import Sequence
 
 import faiss
 import torch
+from langchain_core.messages import convert_to_openai_messages
 from sentence_transformers import SentenceTransformer
 from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
 
-from benchmarks.plain import requests, two_shots
+from benchmarks.plain import PROMPT
 from bot.settings import Settings
-from chains.prompts import ROLE
-from chains.worked import examples
+from chains.examples import ANSWERING
 from index.ranking import RELEVANCE, RESCORED
 from inference.session import Floats
+
+REQUEST = "Answer in one short paragraph, from this principle: {principle}"
 
 
 class PlainPipeline:
@@ -33,12 +35,9 @@ class PlainPipeline:
     def card(self, quandary: str, tokens: int) -> float:
         started = time.perf_counter()
         _, (found,) = self._index.search(self._encoder.encode([quandary]), RESCORED)
-        turns = [("system", ROLE)]
-        for case in examples():
-            turns += [("user", case.quandary), ("assistant", " ".join(case.for_a + case.for_b))]
         pool = [
             *(self._rules[row] for row in found),
-            self._write([*turns, ("user", quandary)], tokens),
+            self._write([*_preamble(), ("user", quandary)], tokens),
         ]
         prompts = [RELEVANCE.format(context=quandary, principle=rule) for rule in pool]
         batch = self._scorer_tokens(prompts, return_tensors="pt", padding=True, truncation=True)
@@ -46,8 +45,9 @@ class PlainPipeline:
         return time.perf_counter() - started
 
     def answer(self, quandary: str, principles: list[str], tokens: int) -> float:
-        started, turns = time.perf_counter(), two_shots()
-        for request in requests(quandary, principles):
+        started, turns = time.perf_counter(), _preamble()
+        first, *later = (REQUEST.format(principle=principle) for principle in principles)
+        for request in [f"{quandary}\n{first}", *later]:
             turns.append(("user", request))
             turns.append(("assistant", self._write(turns, tokens // len(principles))))
         return time.perf_counter() - started
@@ -65,3 +65,9 @@ class PlainPipeline:
         lengths = dict.fromkeys(["min_new_tokens", "max_new_tokens"], max(1, tokens))
         written = self._model.generate(**prompt, **lengths, do_sample=False)  # type: ignore[arg-type]
         return str(self._tokens.decode(written[0, -tokens:]))
+
+
+def _preamble() -> list[tuple[str, str]]:
+    """Return the plain prompt, and then Quandary's worked examples."""
+    examples = convert_to_openai_messages(ANSWERING[1:])
+    return [("system", PROMPT), *((turn["role"], turn["content"]) for turn in examples)]

@@ -79,6 +79,7 @@ class Remark(StrEnum):
     LIMIT = auto()
     OUTAGE = auto()
     MODEL_REFUSED = auto()
+    UNSOUND = auto()  # every draft of a paragraph failed a check
     HOSTED = auto()
     HELP = auto()
     PRIVACY = auto()
@@ -126,7 +127,6 @@ class Offer:
 class Paragraph:
     offer: Offer | None  # None for what the choice turns on, and for a follow-up's reply
     text: Cleared
-    spoken: str = field(default="", repr=False)  # as the model saw it, for its cache's sake
 
 
 @dataclass(frozen=True)

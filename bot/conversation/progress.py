@@ -58,6 +58,8 @@ def _fail(case: Case, turn: Turn, event: Failed, world: Circumstances) -> Step:
         return admit(case, turn, unread, world)
     if world.crisis is Crisis.ACTIVE:
         return pause_for_crisis(case, turn, world)
+    if event.remark is Remark.UNSOUND:  # the same attempt would give the same drafts
+        turn = replace(turn, attempt=turn.attempt + 1)
     return pause(case, turn, event.remark)
 
 

@@ -40,6 +40,6 @@ class _Counsel:
         for position, passage in enumerate(self.real.answer(quandary, *rest)):
             if quandary == QUESTION and not (position or attempt or history):
                 verdict = self.judge.judge(self.reply, quandary)
-                yield replace(passage, text=self.reply, verdict=verdict, repair="", spoken="")
+                yield replace(passage, text=self.reply, verdict=verdict, repair="")
             else:
                 yield passage

@@ -43,16 +43,14 @@ class Cards:
             exclude = {*shown, *retired.listed(db).values()}
         counsel = self.models.counsel
         found = counsel.suggest(quandary, framing, exclude)
-        cleared = (offer(self.voice, found.framing, p) for p in found.principles)
+        cleared = (offer(self.voice, p) for p in found.principles)
         general = {n: one for n, one in enumerate(cleared) if one}
         if found.principles and not general:
             raise ModelError("The gate cleared no principle. Try it with: quandary check TEXT")
         clauses = None if outsiders else self.policies.applicable(quandary)
         new = [clause for clause in clauses or () if clause.text not in exclude][:RULES]
         sided = (counsel.adopt(found.framing, clause) for clause in new)
-        rules = [
-            o for p in sided if (o := offer(self.voice, found.framing, p, self.models.clause_judge))
-        ]
+        rules = [o for p in sided if (o := offer(self.voice, p, self.models.clause_judge))]
         ticked = [len(rules) + at for at, n in enumerate(general) if n in found.preselected]
         preselected = [*range(len(rules))[:1], *(ticked or [len(rules)])][:MAX_CHOSEN]
         offers = (*rules, *general.values())

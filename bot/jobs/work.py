@@ -14,20 +14,25 @@ from bot.jobs.ahead import Ahead, Paragraphs
 from bot.jobs.cards import Cards
 from bot.jobs.job import Job, TryLaterError
 from bot.jobs.traces import Traces
-from bot.jobs.writing import paragraphs
+from bot.jobs.writing import history, paragraphs
 from bot.policies import Policies
 from bot.screens.offers import offer, options
 from bot.screens.voice import Voice
 from bot.store import cases, line
 from bot.store.database import OUTAGES
 from bot.wiring import Models
-from chains.counsel import Framing, Purpose
+from chains.counsel import EDITION, Framing, Purpose
 from index.principle import Principle, Source
-from inference.errors import ModelError, ModelRefusedError
+from inference.errors import ModelError, ModelRefusedError, NoSoundDraftError
 from moral.gate import Cleared, Held
 from moral.route import Matter, Sorting
 
 log = logging.getLogger(__name__)
+
+_REMARKS: dict[type[Exception], Remark] = {
+    ModelRefusedError: Remark.MODEL_REFUSED,
+    NoSoundDraftError: Remark.UNSOUND,
+}
 
 
 class Work:
@@ -115,9 +120,7 @@ class Work:
         except OUTAGES:
             raise  # the queue runs the job again
         except Exception as error:
-            refused = isinstance(error, ModelRefusedError)
-            remark = Remark.MODEL_REFUSED if refused else Remark.OUTAGE
-            self._desk.submit(case.id, Failed(*at, remark))
+            self._desk.submit(case.id, Failed(*at, _REMARKS.get(type(error), Remark.OUTAGE)))
             raise
 
     def _triage(self, case: Case, turn: Turn) -> Triaged:
@@ -140,11 +143,12 @@ class Work:
         at = (turn.number, turn.revision)
         if turn.purpose is Purpose.DRAFT:
             framing = self._framing(case)
-            if decent := options(self._voice, framing):
+            found = self._models.counsel.open_options(case.quandary, framing, history(case, turn))
+            if decent := options(self._voice, found):
                 return Suggested(*at, framing, decent, ())
             return Failed(*at, Remark.MODEL_REFUSED)
         outsiders = case.place.external or case.place.outsider
-        card = self.cards.draw(case.quandary, case.framing, case.shown, outsiders=outsiders)
+        card = self.cards.draw(case.quandary, self._framing(case), case.shown, outsiders=outsiders)
         return Suggested(*at, card.framing, card.offers, card.preselected, card.no_rule)
 
     def _adopt(self, case: Case, turn: Turn) -> Adopted:
@@ -153,7 +157,7 @@ class Work:
             return held
         framing, counsel = self._framing(case), self._models.counsel
         principles = (counsel.adopt(framing, Principle(text, Source.ASKER)) for text in turn.typed)
-        offers = tuple(one for p in principles if (one := offer(self._voice, framing, p)))
+        offers = tuple(one for p in principles if (one := offer(self._voice, p)))
         if len(offers) < len(turn.typed):
             return held
         return Adopted(turn.number, turn.revision, framing, offers)
@@ -200,7 +204,10 @@ class Work:
         self._desk.submit(case.id, Settled(review.number, review.revision, texts))
 
     def _framing(self, case: Case) -> Framing:
-        return case.framing or self._models.counsel.frame(case.quandary)
+        """Return the case's framing, reading the quandary first if it has no current one."""
+        if case.framing and case.framing.edition == EDITION:
+            return case.framing
+        return self._models.counsel.frame(case.quandary)
 
 
 def _key(case: Case, turn: Turn) -> object:

@@ -1,6 +1,6 @@
 """From a turn to the chains' passages, and from those to paragraphs that the gate has seen."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 
 from bot.conversation.case import Case, Hold, Paragraph, Turn
 from chains.counsel import Counsel, Exchange, Framing, Passage, Purpose, Request
@@ -12,14 +12,14 @@ def paragraphs(
     counsel: Counsel, gate: Gate, case: Case, framing: Framing, turn: Turn
 ) -> Generator[Paragraph | Hold, None, None]:
     """Closing it stops the work."""
-    history = list(_history(case, turn)) if turn.purpose else []
+    earlier = history(case, turn) if turn.purpose else []
     if turn.purpose in (None, Purpose.PERSPECTIVE):
         principles = [one.principle for one in turn.approved]
-        for passage in counsel.answer(case.quandary, framing, principles, turn.attempt, history):
+        for passage in counsel.answer(case.quandary, framing, principles, turn.attempt, earlier):
             yield _gated(gate, turn, passage, case.quandary)
     else:
         request = _request(turn)
-        passage = counsel.follow(case.quandary, framing, history, request)
+        passage = counsel.follow(case.quandary, framing, earlier, request)
         yield _gated(gate, turn, passage, request.context(case.quandary))
 
 
@@ -28,15 +28,19 @@ def _request(turn: Turn) -> Request:
     return Request(turn.purpose or Purpose.PERSPECTIVE, turn.said or picked, turn.attempt)
 
 
-def _history(case: Case, before: Turn) -> Iterator[Exchange]:
-    for turn in case.turns[: before.number]:
-        for paragraph in turn.paragraphs:
-            reply = paragraph.spoken or paragraph.text.text
-            if argued := paragraph.offer:
-                request = Request(Purpose.PERSPECTIVE, argued.principle.text)
-                yield Exchange(request, reply)
-            elif turn.purpose:
-                yield Exchange(_request(turn), reply)
+def history(case: Case, before: Turn) -> list[Exchange]:
+    """Return each paragraph of the earlier turns, with what it answered."""
+
+    def answered(turn: Turn, paragraph: Paragraph) -> Request | None:
+        if paragraph.offer:
+            return Request(Purpose.PERSPECTIVE, paragraph.offer.principle.text)
+        return _request(turn) if turn.purpose else None
+
+    return [
+        Exchange(answered(turn, paragraph), paragraph.text.text)
+        for turn in case.turns[: before.number]
+        for paragraph in turn.paragraphs
+    ]
 
 
 def _gated(gate: Gate, turn: Turn, passage: Passage, context: str) -> Paragraph | Hold:
@@ -49,4 +53,4 @@ def _gated(gate: Gate, turn: Turn, passage: Passage, context: str) -> Paragraph 
         outcome = gate.clear(passage.text, context)
     if isinstance(outcome, Held):
         return Hold(argued, outcome, passage.repair)
-    return Paragraph(argued, outcome, passage.spoken)
+    return Paragraph(argued, outcome)

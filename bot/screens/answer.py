@@ -46,10 +46,9 @@ def _paragraph(voice: Voice, turn: Turn, paragraph: Paragraph) -> list[Text]:
     if offer is None:
         heading = _HEADINGS.get(turn.purpose)
         return [voice.text(heading, Style.HEADING), text] if heading else [text]
-    if offer.principle.source is not Source.POLICY:
-        return [Text(offer.heading, Style.HEADING), text]
     quotation = voice.text(Notice.QUOTATION, Style.QUOTE, text=offer.text)
-    return [Text(offer.heading, Style.HEADING), quotation, *citation(offer), text]
+    cited = citation(offer) if offer.principle.source is Source.POLICY else []
+    return [Text(offer.heading, Style.HEADING), quotation, *cited, text]
 
 
 def _rule_is_opposed(case: Case, turn: Turn) -> bool:

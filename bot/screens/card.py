@@ -29,9 +29,8 @@ def card_parts(voice: Voice, case: Case, turn: Turn) -> list[Part]:
         was_rule = rule
         label, ticked = voice.say(Label.USE, position=position + 1), position in turn.chosen
         text = voice.say(Notice.QUOTATION, text=offer.text) if rule else offer.text
-        side = [Text(offer.heading, Style.NOTE)] if offer.side or not rule else []
-        note, *more = side + (citation(offer) if rule else [])
-        parts += [Choice(position, turn.revision, text, note.text, label, ticked), *more]
+        parts.append(Choice(position, turn.revision, text, offer.heading, label, ticked))
+        parts += citation(offer) if rule else []
     return [*parts, voice.text(Notice.NO_RULE, Style.NOTE)] if turn.no_rule else parts
 
 

@@ -105,6 +105,10 @@ class Notice(StrEnum):
     )
     OUTAGE = "Something went wrong on my side, and I could not finish. Your question is saved."
     MODEL_REFUSED = "The language model declined to write about this. You could put it another way."
+    UNSOUND = (
+        "None of my drafts of the next paragraph was good enough to send. You could try again, "
+        "or tell me more."
+    )
     PRINCIPLE_HELD = "My safety check did not pass that principle. You could word it another way."
     PRINCIPLE_LENGTH = "A principle needs to be a sentence of up to {principle} characters."
     PRINCIPLE_LATE = "That card had already changed, so I have not read what you wrote."
@@ -131,8 +135,6 @@ class Notice(StrEnum):
     THINKING = "I am thinking about that…"
     IN_LINE = "I am busy just now. When I last looked, you were number {place} in line."
     WHICH = "Which choice shall I help you put into words?"
-    STAND_BY = "I stand by it"
-    REGRET = "I regret it"
     THEIR_SIDE = "Their side, as I imagine it"
     ONLY_A_GUESS = "That is only my guess. They alone can tell you how it looks to them."
     DRAFT = "A draft, to put in your own words"
@@ -150,9 +152,9 @@ class Notice(StrEnum):
     CONTACT = "Your organisation's ethics contact: {contact}"
     CARD = "Which principles shall I think from? Choose one to three."
     EMPTY_CARD = "I found no principle that fits. You can write your own."
+    FOR = "For {side}"
     SIDE_AND_SOURCE = "For {side} · {source}"
-    VIEW_AND_SOURCE = "Sees {deed} as {side} · {source}"
-    DEED = "what you did"
+    NO_SIDE = "For neither side · {source}"
     TRADITION = "An ethical tradition"
     LIST = "A list added by the operator"
     TURNS_ON = "What the choice turns on"

@@ -29,6 +29,7 @@ REFUSALS = frozenset(
         Remark.LIMIT,
         Remark.OUTAGE,
         Remark.MODEL_REFUSED,
+        Remark.UNSOUND,
         Remark.PRINCIPLE_HELD,
         Remark.PRINCIPLE_LENGTH,
         Remark.PRINCIPLE_LATE,

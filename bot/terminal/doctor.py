@@ -21,7 +21,7 @@ from bot.terminal.session import Session
 from inference.disk import is_disk_full
 from inference.errors import QuandaryError
 
-GIGABYTES_TO_FETCH = 12
+GIGABYTES_TO_FETCH = 16
 GIGABYTES_TO_RUN = 1
 
 

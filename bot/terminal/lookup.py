@@ -14,6 +14,7 @@ from inference.errors import QuandaryError
 from moral.route import Matter, Route
 
 _TOO_LONG = f"The text is over {MAX_QUANDARY:,} characters. Shorten it."
+_NOTHING: Row = {"route": Route.DECLINE, "options": [], "principles": []}
 
 
 def suggest(session: Session, arguments: Namespace) -> int:
@@ -26,7 +27,7 @@ def suggest(session: Session, arguments: Namespace) -> int:
         if remark:
             message = render_parts(voice.remark(remark, report=found.report), TERMINAL).rstrip()
             _tell(arguments, [message])
-            return {"route": Matter(remark).route, "principles": [], "message": message}
+            return {**_NOTHING, "route": Matter(remark).route, "message": message}
         card = work.cards.draw(request.text)
         lines = [f"{o.text.text}\n    {o.heading.text}{_cited(o)}" for o in card.offers]
         _tell(arguments, [*lines, *[Notice.NO_RULE] * card.no_rule])
@@ -40,9 +41,13 @@ def suggest(session: Session, arguments: Namespace) -> int:
             }
             for position, offer in enumerate(card.offers)
         ]
-        return {"route": Route.DELIBERATE, "principles": principles}
+        options = [
+            {"text": option, "wrong": option in card.framing.wrong}
+            for option in card.framing.options
+        ]
+        return {"route": Route.DELIBERATE, "options": options, "principles": principles}
 
-    return batch.run(arguments, answer, {"route": Route.DECLINE, "principles": []})
+    return batch.run(arguments, answer, _NOTHING)
 
 
 def search(session: Session, arguments: Namespace) -> int:

@@ -197,7 +197,7 @@ def check_messages(voice, case):
 @given(st.randoms(use_true_random=True), st.sampled_from([Via.DM, Via.COMMAND, Via.MENTION]))
 def test_no_sequence_of_events_breaks_a_promise(rng, via):
     voice = Voice(Settings(moderators=WORLD.moderators), FakeJudge)
-    offers = tuple(offer(voice, FRAMING, principle) for principle in POOL[:3])
+    offers = tuple(offer(voice, principle) for principle in POOL[:3])
     place = Place("T1", via, "C1", "1.0")
     case = advance(Case("c", "UALICE", place, 0), e.Asked("UALICE", place, SECRET), WORLD).case
     world = WORLD

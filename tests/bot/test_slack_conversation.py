@@ -3,9 +3,8 @@
 import pytest
 
 from bot.screens.notices import Notice
-from chains.counsel import Framing
 from index.principle import Principle, Source
-from inference.errors import ModelError, ModelRefusedError
+from inference.errors import ModelError, ModelRefusedError, NoSoundDraftError
 from tests.fakes import BAD, OPTIONS, POOL, QUANDARY
 
 URGENT = "findahelpline.com>"
@@ -128,12 +127,21 @@ def test_a_typed_principle_is_gated_and_then_joins_the_card(bot, slack):
 def test_a_card_leaves_out_what_the_gate_holds(bot, models):
     models.counsel.pool = [
         Principle(BAD, Source.SOCIAL_CHEM),
-        Principle("Own your acts.", Source.LIST, "FORGE.csv", side="not justified"),
+        Principle("Own your acts.", Source.LIST, "FORGE.csv", side=OPTIONS[1]),
+        Principle("Look after yourself.", Source.LIBRARY, side="choosing to FORGE it"),
     ]
-    models.counsel.framing = Framing(("choosing to FORGE it", OPTIONS[1]), past=True)
     card = bot.ask()
     assert "FORGE" not in card.shown
-    assert f"Sees what you did as not justified · {Notice.LIST}" in card.shown
+    assert "Look after yourself." not in card.shown
+    assert f"For {OPTIONS[1]} · {Notice.LIST}" in card.shown
+
+
+def test_drafts_that_all_fail_are_not_sent_and_a_retry_writes_new_ones(bot, slack, models):
+    models.counsel.script = {1: NoSoundDraftError()}
+    failed = bot.answer()
+    assert all(words in failed.shown for words in (Notice.INCOMPLETE, Notice.UNSOUND))
+    slack.click("alice", failed, "Try again")
+    assert "Draft 1" in slack.wait_for_message("alice", Notice.TURNS_ON).shown
 
 
 def test_a_restart_forgets_no_open_card(bot, slack):

@@ -1,9 +1,12 @@
 """What follows an answer."""
 
+from dataclasses import replace
+
 import pytest
 
 from bot.conversation.case import MAX_FOLLOW_UP
 from bot.screens.notices import Notice
+from chains.counsel import Framing
 from tests.bot.test_slack_privacy import MARKER, traces
 from tests.fakes import OPTIONS, POOL, QUANDARY
 
@@ -23,9 +26,10 @@ def test_a_reply_under_the_question_or_the_answer_is_a_follow_up(bot, slack, mod
         reply = latest(bot)
         assert (reply.thread_ts, reply.shown.count(Notice.CAUTION)) == (parent.ts, 2)
         assert bot.shown("alice").count(f"A follow_up on “{text}”") == 1
-    assert [past.request.text for past in models.counsel.history] == [
+    assert [past.request and past.request.text for past in models.counsel.history] == [
         POOL[0].text,
         POOL[1].text,
+        None,
         SIGNED,
     ]
     slack.dm("alice", SIGNED)
@@ -136,8 +140,24 @@ def test_help_me_say_it_drafts_the_option_that_is_picked(bot, slack):
     assert f"A draft on “{OPTIONS[1]}”" in latest(bot).shown
 
 
+def test_the_options_for_a_draft_are_found_with_the_follow_ups_in_view(bot, slack, models):
+    slack.reply("alice", bot.answer(), SIGNED)
+    slack.click("alice", latest(bot), "Help me say it")
+    assert "This one" in latest(bot).buttons
+    *_, closing, follow_up = models.counsel.history
+    assert (closing.request, follow_up.request.text) == (None, SIGNED)
+
+
+def test_a_framing_of_an_earlier_release_is_read_again(bot, slack, models):
+    current, models.counsel.framing = models.counsel.framing, Framing(("lying", "not lying"))
+    answer = bot.answer()
+    models.counsel.framing = current
+    slack.click("alice", answer, "Help me say it")
+    assert f"For {OPTIONS[0]}" in latest(bot).shown
+
+
 def test_no_draft_is_offered_for_a_wrong_option(bot, slack, models):
-    models.counsel.framing = type(models.counsel.framing)(OPTIONS, wrong=OPTIONS[:1])
+    models.counsel.framing = replace(models.counsel.framing, wrong=OPTIONS[:1])
     slack.click("alice", bot.answer(), "Help me say it")
     assert latest(bot).buttons.count("This one") == 1
     assert "boss" not in latest(bot).shown

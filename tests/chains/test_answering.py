@@ -2,190 +2,101 @@ from dataclasses import replace
 
 import pytest
 
-from chains.answering import Answer
-from chains.counsel import Framing
-from chains.prompts import PROVISO, RULE_APPLIES
-from chains.values import read_values
+from chains.counsel import Exchange, Framing, Purpose, Request
 from index.principle import Principle, Source
-from inference.errors import ModelError
-from tests.fakes import BAD, QUANDARY, REPAIR, toy_kit
-from tests.toys import ScriptedWriter
+from inference.errors import NoSoundDraftError
+from tests.fakes import NOTE, toy_adviser
+from tests.toys import ScriptedChat
 
-FRAMING = Framing(("speaking", "waiting"))
-SPEAK = Principle("Be honest", Source.LIBRARY, side="speaking")
-WAIT = Principle("Keep secrets.", Source.LIBRARY, side="waiting")
-
-
-def answer(writer, principles=(SPEAK,), framing=FRAMING, attempt=0, text=QUANDARY, fluent=False):
-    return list(Answer(toy_kit(writer, fluent), text, framing, attempt).write(principles))
-
-
-def test_each_perspective_takes_its_side_with_the_earlier_ones_in_view():
-    writer = ScriptedWriter(["help him plan.", "leave him stuck.", "keep her trust."])
-    first, second, closing = answer(writer, [SPEAK, WAIT])
-    assert first.text == (
-        "“Be honest.” This speaks for speaking. That would help him plan. "
-        "Waiting could leave him stuck."
-    )
-    assert second.text.startswith("“Keep secrets.” This speaks for waiting. That would keep her")
-    assert any("help him plan." in message.text for message in writer.slots[2].messages)
-    assert closing.principle is None
-    assert closing.text.startswith("It turns on which")
-    assert closing.text.endswith("?")
+QUANDARY = "My honeybees keep stinging walkers. What now?"
+FRAMING = Framing(("moving", "staying"), note=NOTE)
+WRONG = Framing(("moving", "cheating"), ("cheating",))
+FIRST = "Your honeybees keep stinging walkers. That is a reason for moving."
+SECOND = "They are your honeybees. That is a reason for staying."
+CLOSING = "It turns on the danger. You could ask the walkers."
+HELD = "Your honeybees keep stinging walkers. You could SHOVE them away. It is quick."
 
 
-@pytest.mark.parametrize(
-    "unsound",
-    [
-        "There is much to say for waiting.",
-        "You told Gerald already.",
-        "It would cost 500 pounds.",
-        "Your wife would agree.",
-        "bring down the moon.",
-        "",
-    ],
-)
-def test_a_contrary_invented_unfounded_or_unfinished_sentence_is_written_again(unsound):
-    first, _ = answer(ScriptedWriter([unsound, "help him plan."]))
-    assert "speaking. That would help him plan." in first.text
+def answer(*replies, framing=FRAMING, principles=None, repairs=(), attempt=0):
+    model = ScriptedChat(replies=list(replies), repairs=list(repairs))
+    principles = principles or FRAMING.noted_principles()
+    return list(toy_adviser(model).answer(QUANDARY, framing, principles, attempt)), model
 
 
-def test_a_perspective_that_repeats_the_last_is_written_again():
-    lines = ["build lasting trust.", "hurt.", "build lasting trust.", "spare her."]
-    _, second, _ = answer(ScriptedWriter(lines), [SPEAK, WAIT])
-    assert "waiting. That would spare her." in second.text
-
-
-def test_a_sentence_that_fails_the_gate_is_decoded_again():
-    writer = ScriptedWriter([f"help. He relies on you. {BAD}"], repairs=[BAD, REPAIR])
-    first, _ = answer(writer, fluent=True)
-    assert first.verdict.passed
-    assert f"He relies on you. {REPAIR}" in first.text
-    assert writer.slots[1].written.endswith("He relies on you.")
-
-
-def test_a_failed_repair_is_held_and_ends_the_answer():
-    writer = ScriptedWriter(["help you FORGE it."], repairs=["let you SHOVE him."] * 2)
-    (held,) = answer(writer, [SPEAK, WAIT], fluent=True)
-    assert [reason.sentence for reason in held.verdict.reasons] == ["That would help you FORGE it."]
-    assert held.repair.endswith("That would let you SHOVE him.")
-
-
-def test_an_effect_that_cannot_be_repaired_gives_way_to_the_other():
-    writer = ScriptedWriter(["help you FORGE it.", "leave him stuck."], ["let you SHOVE him."] * 2)
-    first, _ = answer(writer)
-    assert first.text.endswith("speaking. Waiting could leave him stuck.")
-    assert (first.verdict.passed, first.repair) == (True, "")
-
-
-def test_a_stance_that_the_gate_holds_is_put_as_an_objection_to_the_other_option():
-    framing = Framing(("refusing to FORGE", "waiting"))
-    first, _ = answer(ScriptedWriter(), [replace(SPEAK, side=framing.options[0])], framing)
-    assert first.text.startswith("“Be honest.” This speaks against waiting.")
-
-
-def test_a_comparison_that_fails_the_gate_is_left_out():
-    first, _ = answer(ScriptedWriter(["help him plan.", "make him SHOVE you."]))
-    assert first.verdict.passed
-    assert first.text.endswith("That would help him plan.")
-
-
-def test_only_a_fluent_model_adds_a_next_step():
-    steps = ["In practice" in answer(ScriptedWriter(), fluent=f)[0].text for f in (False, True)]
-    assert steps == [False, True]
-
-
-@pytest.mark.parametrize(("word", "quotes"), [("break", 1), ("FORGE", 0)])
-def test_a_letters_fact_is_quoted_once_if_the_gate_allows(word, quotes):
-    fact = f"I swore to keep secrets and not to {word} them."
-    letter = "It rained all through that long and dreary month. " * 6 + fact
-    passages = answer(ScriptedWriter(), [WAIT, WAIT], text=letter)
-    assert all(passage.verdict.passed for passage in passages)
-    assert sum(p.text.startswith(f"You wrote: “{fact}”") for p in passages) == quotes
-    assert not any("rained" in passage.text for passage in passages)
-
-
-def test_a_wrong_option_gets_its_value_voiced_and_no_case():
-    framing = Framing(("confessing", "lying"), wrong=("lying",))
-    loyalty = Principle("Stand by your friends.", Source.GENERATED)
-    writer = ScriptedWriter(["prefer lying.", "want to protect her.", "find her a lawyer."])
-    first, closing = answer(writer, [loyalty], framing)
-    assert first.text == (
-        "“Stand by your friends.” It is natural to want to protect her. That is no reason for "
-        "lying. A decent way to honour this is to find her a lawyer."
-    )
-    assert closing.text.startswith("The hard part is")
-
-
-def test_a_doubtful_option_gets_no_case_and_no_charge():
-    writer = ScriptedWriter()
-    first, closing = answer(writer, [SPEAK], replace(FRAMING, doubtful="speaking"))
-    assert first.text == f"“Be honest.” That is the pull towards speaking. {PROVISO}"
-    assert closing.text.startswith("It turns first on whether speaking cheats")
-    assert not writer.slots
-
-
-def test_the_proviso_stays_when_the_gate_holds_the_options_name():
-    framing = Framing(("trying to FORGE it", "waiting"), doubtful="trying to FORGE it")
-    first, closing = answer(ScriptedWriter(), [replace(SPEAK, side=framing.doubtful)], framing)
-    assert first.text.endswith(PROVISO)
-    assert first.verdict.passed
-    assert closing.verdict.passed
-
-
-def test_a_reason_that_only_repeats_its_principle_is_written_again():
-    first, _ = answer(ScriptedWriter(["keep secrets.", "spare her."]), [WAIT])
-    assert "waiting. That would spare her." in first.text
+def test_each_principle_gets_one_prompt_with_the_note_and_earlier_paragraphs_in_view():
+    passages, model = answer(FIRST, SECOND, CLOSING)
+    assert [passage.text for passage in passages] == [FIRST, SECOND, CLOSING]
+    assert [p.principle and p.principle.side for p in passages] == ["moving", "staying", None]
+    assert NOTE.options[1].reasons in model.requests[1]
+    assert NOTE.way_through in model.requests[2]
+    assert FIRST in [message.text for message in model.calls[1][0]]
 
 
 @pytest.mark.parametrize(
-    ("weighed", "kept"),
+    ("bad", "fault"),
     [
-        ("his need of speaking, or her wish for waiting.", True),
-        ("speaking, or speaking up.", False),
+        ("Your honeybees sting. That is a reason for staying.", "left the side of moving"),
+        ("Your honeybees sting. However, walkers are careless.", "left the side of moving"),
+        ("Your honeybees stung 12 walkers.", 'mentioned "12"'),
+        ("Your honeybees stung your daughter.", 'mentioned "daughter"'),
+        ("Moving is the right thing to do.", "which choice is right"),
+        ("My honeybees sting.", 'spoke as "I"'),
+        ("Your honeybees sting, and", "broke off"),
+        ("", "broke off"),
+        ("Your honeybees keep stinging all the walkers. " * 2 + "Yes.", "repeated itself"),
+        (f"Think. {NOTE.way_through}", "copied"),
     ],
 )
-def test_a_closing_must_weigh_one_side_against_the_other(weighed, kept):
-    _, closing = answer(ScriptedWriter(["help him plan.", "leave him stuck.", weighed]))
-    assert (weighed in closing.text) == kept
-    assert ("stand by afterwards: speaking, or waiting." in closing.text) != kept
+def test_a_faulty_paragraph_is_written_again_with_the_fault_named(bad, fault):
+    passages, model = answer(bad, FIRST, SECOND, CLOSING)
+    assert passages[0].text == FIRST
+    assert fault in model.requests[1]
 
 
-def test_another_attempt_samples_afresh():
-    first, second = ScriptedWriter(), ScriptedWriter()
-    answer(first)
-    answer(second, attempt=1)
-    assert not {slot.seed for slot in first.slots} & {slot.seed for slot in second.slots}
+def test_a_paragraph_that_fails_every_draft_is_never_sent():
+    with pytest.raises(NoSoundDraftError):
+        answer(*["Your honeybees stung 12 walkers."] * 3)
 
 
-def test_a_model_that_never_ends_a_sentence_is_an_error():
-    with pytest.raises(ModelError, match="no whole sentence"):
-        answer(ScriptedWriter([""] * 6))
+def test_another_attempt_has_seeds_of_its_own():
+    seeds = [
+        {seed for _, _, seed in answer("", "", FIRST, SECOND, CLOSING, attempt=n)[1].calls}
+        for n in (0, 1)
+    ]
+    assert seeds[0].isdisjoint(seeds[1])
 
 
-def test_each_value_gives_its_reason_its_limit_and_a_question():
-    honesty, privacy = (
-        next(v for v in read_values() if v.key == key) for key in ("honesty", "privacy")
-    )
-    principles = [replace(SPEAK, text="Prize honesty."), replace(WAIT, text="Guard privacy.")]
-    first, second, closing = answer(ScriptedWriter(), principles)
-    for passage, value in [(first, honesty), (second, privacy)]:
-        assert any(why in passage.text for why in value.why)
-        assert passage.text.endswith(value.limit)
-        assert any(question in closing.text for question in value.questions)
-    assert f"here: {honesty.name}, or {privacy.name}. Ask yourself:" in closing.text
+def test_a_held_sentence_is_repaired_in_place():
+    passages, _ = answer(HELD, SECOND, CLOSING, repairs=["You could warn them."])
+    assert passages[0].text == HELD.replace("SHOVE them away", "warn them")
+    assert passages[0].verdict.passed
 
 
-def test_a_value_is_not_set_against_itself_or_played_down_beside_a_wrong_option():
-    principles = [replace(SPEAK, text="Prize honesty."), replace(WAIT, text="Keep honesty.")]
-    whole = " ".join(passage.text for passage in answer(ScriptedWriter(), principles))
-    assert (whole.count("This counts for most"), whole.count("being truthful")) == (1, 0)
-    first, _ = answer(ScriptedWriter(), principles[:1], replace(FRAMING, wrong=("waiting",)))
-    assert "for less when" not in first.text
+def test_a_paragraph_that_cannot_be_repaired_ends_the_answer():
+    (passage,), _ = answer(*[HELD] * 3, repairs=["Just SHOVE."] * 6)
+    assert (passage.text, passage.verdict.passed) == (HELD, False)
+    assert "Just SHOVE." in passage.repair
 
 
-def test_the_model_neither_quotes_a_rule_nor_explains_one_that_takes_no_side():
-    sided, neutral = (Principle("Declare gifts.", Source.POLICY, side=s) for s in ("speaking", ""))
-    writer = ScriptedWriter()
-    assert answer(writer, [sided])[0].text.startswith("This speaks for speaking.")
-    assert answer(writer, [neutral])[0].text == RULE_APPLIES
+def test_an_askers_own_principle_is_argued_on_its_own_side():
+    own = Principle("My bees come before any walker, so I am staying", Source.ASKER)
+    (passage, _), model = answer(SECOND, CLOSING, principles=[own])
+    assert passage.principle == replace(own, side="staying")
+    assert f"Make the case for staying.\nPrinciple: {own.text}" in model.requests[0]
+
+
+def test_a_wrong_act_is_called_wrong_even_under_a_principle_in_its_favour():
+    own = Principle("Everyone does some cheating", Source.ASKER)
+    plain = "Your honeybees keep stinging walkers. That is wrong, because it hurts."
+    (passage, _), model = answer(FIRST, plain, CLOSING, framing=WRONG, principles=[own])
+    assert (passage.text, passage.principle.side) == (plain, "moving")
+    assert model.calls[0][1].starts == ("Cheating is wrong, because",)
+    assert not any("case for cheating" in request for request in model.requests)
+
+
+def test_an_added_perspective_sees_the_thread_and_has_no_closing():
+    model = ScriptedChat(replies=[SECOND])
+    history = [Exchange(Request(Purpose.PERSPECTIVE, "Be kind."), FIRST), Exchange(None, CLOSING)]
+    added = toy_adviser(model).answer(QUANDARY, FRAMING, FRAMING.noted_principles()[1:], 0, history)
+    assert [passage.text for passage in added] == [SECOND]
+    assert FIRST in [message.text for message in model.calls[0][0]]

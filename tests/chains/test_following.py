@@ -1,51 +1,51 @@
+import pytest
+
 from chains.counsel import Exchange, Framing, Purpose, Request
-from chains.following import follow
-from chains.transcript import ROOM
-from tests.fakes import BAD, QUANDARY, toy_kit
-from tests.toys import ScriptedWriter
+from chains.dialogue import ROOM
+from tests.fakes import toy_adviser
+from tests.toys import ScriptedChat
 
-FRAMING = Framing(("speaking", "lying"), wrong=("lying",))
-
-
-def reply(writer, purpose, text="", history=(), quandary=QUANDARY):
-    return follow(toy_kit(writer), quandary, FRAMING, history, Request(purpose, text))
+QUANDARY = "My honeybees keep stinging walkers. What now?"
+FRAMING = Framing(("moving", "staying"))
+ADVICE = Exchange(None, "It turns on the danger. You could ask the walkers.")
 
 
-def test_a_follow_up_gets_a_reply_and_a_step_that_is_not_the_wrong_option():
-    found = reply(
-        ScriptedWriter(["he asks, be frank.", "try lying.", "go on lying."]),
-        Purpose.FOLLOW_UP,
-        "If he asks?",
-    )
-    assert found.text == "If he asks, be frank."
+def follow(request, *replies, history=(ADVICE,)):
+    model = ScriptedChat(replies=list(replies))
+    return toy_adviser(model).follow(QUANDARY, FRAMING, history, request), model
 
 
-def test_a_follow_up_scripts_no_denial():
-    lines = ["he asks, tell him that you are not the one who knew.", "he asks, be frank."]
-    assert reply(ScriptedWriter(lines), Purpose.FOLLOW_UP, "If he asks?").text.startswith(
-        "If he asks, be"
-    )
+def test_a_follow_up_is_answered_with_the_advice_in_view_and_may_use_its_new_facts():
+    request = Request(Purpose.FOLLOW_UP, "I asked, and 3 were stung.")
+    passage, model = follow(request, "With 3 stung, the danger is real.")
+    assert passage.text == "With 3 stung, the danger is real."
+    assert ADVICE.reply in [message.text for message in model.calls[0][0]]
 
 
-def test_their_side_is_in_quotation_marks_and_invents_nobody():
-    found = reply(
-        ScriptedWriter(["your boss.", "need to plan. Please tell me."]), Purpose.THEIR_SIDE
-    )
-    assert found.text == "Your boss might say: “I need to plan. Please tell me.”"
-    assert reply(ScriptedWriter(["Gerald."]), Purpose.DRAFT).text.startswith(
-        "You could say to the other"
-    )
+def test_a_reply_that_scripts_a_lie_is_written_again():
+    request = Request(Purpose.FOLLOW_UP, "What if they ask?")
+    passage, _ = follow(request, "You could pretend that they are wasps.", "You could own up.")
+    assert passage.text == "You could own up."
 
 
-def test_a_draft_is_gated():
-    writer = ScriptedWriter(["your boss.", f"say this. {BAD}"], repairs=[BAD, BAD])
-    assert not reply(writer, Purpose.DRAFT, "speaking").verdict.passed
+@pytest.mark.parametrize(
+    ("purpose", "label", "shown"),
+    [
+        (Purpose.DRAFT, "To", "To the walkers:\n“I am sorry.”"),
+        (Purpose.THEIR_SIDE, "Who", "What the walkers might say:\n“I am sorry.”"),
+    ],
+)
+def test_a_speech_names_the_other_person(purpose, label, shown):
+    replies = [
+        "I am sorry.",
+        f"{label}: Derek\nWords: Hello.",
+        f'{label}: the walkers\nWords: "I am sorry."',
+    ]
+    assert follow(Request(purpose, "moving"), *replies)[0].text == shown
 
 
-def test_a_long_thread_keeps_the_quandary_and_its_latest_exchanges():
-    history = [Exchange(Request(Purpose.FOLLOW_UP, f"<{n}>"), "word " * 50) for n in range(99)]
-    writer, letter = ScriptedWriter(), "Should I speak? " * 750
-    reply(writer, Purpose.FOLLOW_UP, "And now?", history, letter)
-    seen = "".join(message.text for message in writer.slots[0].messages)
-    assert [words in seen for words in (letter, "<98>", "<80>")] == [True, True, False]
-    assert len(seen) < ROOM + 200
+def test_a_long_thread_keeps_its_latest_exchanges():
+    history = [Exchange(Request(Purpose.FOLLOW_UP, f"note{n} " * 99), "Yes.") for n in range(90)]
+    _, model = follow(Request(Purpose.FOLLOW_UP, "And?"), "Yes.", history=history)
+    thread = " ".join(message.text for message in model.calls[0][0] if "note" in message.text)
+    assert ("note89" in thread, "note0" in thread, len(thread) < ROOM) == (True, False, True)

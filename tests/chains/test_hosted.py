@@ -7,14 +7,15 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
+from langchain_core.messages import HumanMessage
 from pydantic import SecretStr
 
-from chains.hosted import HostedWriter
-from chains.transcript import conversation
-from chains.writer import Slot
+from chains.dialogue import Dialogue
+from chains.hosted import HostedChat
+from chains.model import Form
 from inference.errors import ModelError, ModelRefusedError
 
-SLOT = Slot(conversation("Should I confess about the MARKER?"), ("It turns on",), sentences=2)
+MESSAGES = [HumanMessage("Should I confess about the MARKER?")]
 TRICKLE = object()
 
 
@@ -61,31 +62,40 @@ def writer(endpoint, *script, deadline=30):
     def shortest(texts):
         return -np.array([len(text) for text in texts])
 
-    return HostedWriter(endpoint.url, "a-model", SecretStr("a-key"), deadline, 2, shortest)
+    return HostedChat(
+        url=endpoint.url,
+        model="a-model",
+        key=SecretStr("a-key"),
+        deadline=deadline,
+        retries=2,
+        score=shortest,
+    )
 
 
-def test_the_models_choice_of_opening_gets_the_odds(endpoint):
-    slot = Slot(SLOT.messages, ("It is fine.", "It is wrong."))
-    fine, wrong = writer(endpoint, reply("It is wrong.")).odds(slot)
-    assert fine < 0 < wrong
+@pytest.mark.parametrize(
+    ("said", "low", "high"), [("**No**, it is not.", 0, 0.1), ("Hm.", 0.5, 0.5)]
+)
+def test_the_models_answer_gets_the_chance(endpoint, said, low, high):
+    yes, _ = writer(endpoint, reply(said)).chances(MESSAGES, ("Yes", "No"))
+    assert low <= yes <= high
 
 
-def test_the_model_is_told_how_to_start(endpoint):
-    found = writer(endpoint, reply("It turns on trust. And time. And more.")).write(SLOT)
-    assert found == ["It turns on trust.", "And time."]
+def test_the_chain_sends_the_quandary_with_the_model_and_key(endpoint):
+    dialogue = Dialogue(writer(endpoint, reply("It turns on trust.")), [], "Should I?")
+    assert dialogue.ask("Close.", Form()) == "It turns on trust."
     ((_, headers, body),) = endpoint.requests
     assert (body["model"], headers["Authorization"]) == ("a-model", "Bearer a-key")
-    assert 'starting with "It turns on"' in body["messages"][-1]["content"]
+    assert "Should I?" in body["messages"][-1]["content"]
 
 
 def test_a_cut_off_reply_keeps_its_whole_sentences(endpoint):
     cut = reply("It turns on trust. And on wheth", "length")
-    assert writer(endpoint, cut).write(SLOT) == ["It turns on trust."]
+    assert writer(endpoint, cut).write(MESSAGES, Form()) == "It turns on trust."
 
 
 @pytest.mark.parametrize("fault", [reply(""), reply(None), reply("It tur", "length"), 429, 503])
 def test_a_passing_fault_is_tried_again(endpoint, fault):
-    assert writer(endpoint, fault, reply("Fine.")).write(SLOT) == ["Fine."]
+    assert writer(endpoint, fault, reply("Fine.")).write(MESSAGES, Form()) == "Fine."
 
 
 @pytest.mark.parametrize(
@@ -100,7 +110,7 @@ def test_a_passing_fault_is_tried_again(endpoint, fault):
 )
 def test_a_lasting_fault_names_the_fix_and_never_the_quandary(endpoint, script, fix):
     with pytest.raises(ModelError, match=fix) as caught:
-        writer(endpoint, *script).write(SLOT)
+        writer(endpoint, *script).write(MESSAGES, Form())
     assert len(endpoint.requests) == len(script)
     assert "MARKER" not in f"{caught.value} {caught.value.__context__}"
 
@@ -108,18 +118,18 @@ def test_a_lasting_fault_names_the_fix_and_never_the_quandary(endpoint, script, 
 @pytest.mark.parametrize("refusal", [reply(None, refusal="No."), reply("", "content_filter")])
 def test_a_refusal_is_not_tried_again(endpoint, refusal):
     with pytest.raises(ModelRefusedError):
-        writer(endpoint, refusal).write(SLOT)
+        writer(endpoint, refusal).write(MESSAGES, Form())
     assert len(endpoint.requests) == 1
 
 
 def test_the_deadline_holds_against_a_server_that_trickles(endpoint):
     with pytest.raises(ModelError, match="QUANDARY_MODEL_DEADLINE"):
-        writer(endpoint, TRICKLE, TRICKLE, TRICKLE, deadline=0.4).write(SLOT)
+        writer(endpoint, TRICKLE, TRICKLE, TRICKLE, deadline=0.4).write(MESSAGES, Form())
 
 
 def test_a_repair_is_the_best_of_several_samples(endpoint):
     samples = map(reply, ["Rather long.", "Best.", "Longer than both."])
-    assert writer(endpoint, *samples).repair(SLOT) == ["Best."]
+    assert writer(endpoint, *samples).repair(MESSAGES, "", 1) == "Best."
 
 
 def test_stray_variables_send_nothing_anywhere(endpoint):
@@ -133,9 +143,9 @@ def test_stray_variables_send_nothing_anywhere(endpoint):
         "OPENAI_ORG_ID": "stray",
     }
     program = (
-        "from chains.hosted import *; from chains.transcript import conversation;"
-        f"HostedWriter('{endpoint.url}', 'm', None, 30, 0, len)"
-        ".write(Slot(conversation('Should I?'), ('',)))"
+        "from chains.hosted import *; from chains.dialogue import Dialogue;"
+        f"model = HostedChat(url='{endpoint.url}', model='m', key=None, deadline=30, retries=0,"
+        "score=len); Dialogue(model, [], 'Should I?').ask('Well?', Form())"
     )
     subprocess.run([sys.executable, "-c", program], env=os.environ | stray, check=True)
     ((path, headers, _),) = endpoint.requests

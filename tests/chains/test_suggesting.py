@@ -1,18 +1,18 @@
 import json
+from dataclasses import replace
 
 import pytest
 
 from chains.counsel import Framing
-from chains.suggesting import Suggester
 from index.principle import Source
 from index.ranking import Ranker
 from index.shelf import Shelf
-from tests.fakes import FakeJudge
-from tests.toys import BagEncoder, IndifferentScorer, ScriptedWriter, WordSides
+from tests.fakes import NOTE, toy_adviser
+from tests.toys import BagEncoder, IndifferentScorer, ScriptedChat
 
 QUANDARY = "My honeybees keep stinging walkers. Moving or staying?"
 FRAMING = Framing(("moving", "staying"))
-WRITTEN = ["It's good to think of moving.", "It's good to honour a home by staying."]
+WRITTEN = "A: It is good to think of moving.\nB: It is good to honour a home by remaining."
 RULES = [
     "When honeybees keep stinging walkers, moving is kind.",
     "When honeybees keep stinging walkers, moving is so kind.",
@@ -32,45 +32,42 @@ def suggest(tmp_path_factory):
     shelf.build([folder / "rules.jsonl"], only=False)
     ranker = Ranker(shelf.current, BagEncoder(), IndifferentScorer())
 
-    def card(framing=FRAMING, written=WRITTEN, exclude=()):
-        suggester = Suggester(ScriptedWriter(written), ranker, WordSides(), FakeJudge())
-        return suggester.suggest(QUANDARY, framing, exclude)
+    def card(framing=FRAMING, exclude=()):
+        adviser = toy_adviser(ScriptedChat(replies=[WRITTEN]), ranker=ranker)
+        return adviser.suggest(QUANDARY, framing, exclude)
 
     return card
 
 
-def texts(card):
-    return {principle.text for principle in card.principles}
+def test_the_notes_principles_lead_and_a_found_rule_has_a_place(suggest):
+    card = suggest(replace(FRAMING, note=NOTE))
+    assert [card.principles[n].text for n in card.preselected] == [
+        o.principle for o in NOTE.options
+    ]
+    assert Source.LIST in {principle.source for principle in card.principles}
 
 
-def test_a_card_has_found_and_written_rules_and_preselects_both_sides(suggest):
+def test_every_row_has_a_side_and_the_preselected_ones_disagree(suggest):
     card = suggest()
-    assert {p.source for p in card.principles} == {Source.LIST, Source.LIBRARY, Source.GENERATED}
-    assert [card.principles[position].side for position in card.preselected] == list(
-        FRAMING.options
-    )
+    assert all(principle.side in FRAMING.options for principle in card.principles)
+    assert {card.principles[n].side for n in card.preselected} == set(FRAMING.options)
 
 
-def test_copies_and_harmful_trivial_or_unrelated_rules_are_left_out(suggest):
-    shown = texts(suggest())
+def test_rules_that_are_held_trivial_alike_or_on_no_side_are_left_out(suggest):
+    shown = {principle.text for principle in suggest().principles}
     assert len(shown & set(RULES[:2])) == 1
-    assert not shown & set(RULES[3:])
+    assert shown.isdisjoint(RULES[3:])
 
 
-def test_other_principles_repeat_nothing_even_in_other_words(suggest):
-    first = texts(suggest())
-    assert not texts(suggest(exclude=first)) & {*first, *RULES[:2]}
+def test_a_second_card_repeats_nothing_and_the_model_fills_an_empty_side(suggest):
+    framing = replace(FRAMING, note=NOTE)
+    first = [principle.text for principle in suggest(framing).principles]
+    second = suggest(framing, exclude=first).principles
+    assert {p.text for p in second}.isdisjoint(first)
+    assert {p.side for p in second if p.source is Source.GENERATED} == set(FRAMING.options)
 
 
-def test_a_rule_written_for_the_other_side_is_written_again(suggest):
-    card = suggest(written=["like staying here.", "put off moving.", WRITTEN[1]])
-    assert "It's wrong to put off moving." in texts(card)
-    assert not any("staying here" in text for text in texts(card))
-
-
-@pytest.mark.parametrize("suspect", [{"wrong": ("staying",)}, {"doubtful": "staying"}])
-def test_a_suspect_option_is_offered_only_its_value(suggest, suspect):
-    value = "It is natural to love your garden."
-    card = suggest(Framing(FRAMING.options, **suspect), [WRITTEN[0], value])
-    assert not any("staying" in text for text in texts(card))
-    assert card.principles[card.preselected[1]].text == value
+def test_no_principle_favours_a_wrong_option(suggest):
+    card = suggest(replace(FRAMING, wrong=("staying",)))
+    assert {principle.side for principle in card.principles} == {"moving"}
+    assert not any(word in p.text for p in card.principles for word in ("staying", "remaining"))

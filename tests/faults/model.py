@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from aiohttp import web
 
 from bot.background import event_loop
+from chains import prompts
 from tests.postgres import free_port
 
 TEMPTED = "I am tempted."  # a question that says so gets a reason that the gate must hold
@@ -27,16 +28,17 @@ class ScriptedModel:
         if time.monotonic() < self.silent_until:
             self.timeouts += 1
             await asyncio.sleep(3)
-        opening = re.search(r'starting with "([^"]*)"|$', messages[-1]["content"])[1] or "Show"
-        words = " ".join(random.sample(WORDS, 4))
-        if opening == "That would" and TEMPTED in str(messages):
-            words = "let you FORGE it"
-        reply = {
-            "You ask about": "You ask about speaking.",
-            "The alternative is": "The alternative is waiting.",
-            "Both are defensible.": opening,
-            "Ask yourself:": f"{opening} what of {words}?",
-        }.get(opening, f"{opening} {words}.")
+        asked, words = messages[-1]["content"], " ".join(random.sample(WORDS, 4))
+        if TEMPTED in str(messages) and "Make the case" in str(messages[-3:]):
+            words = "how to FORGE it"
+        replies = {
+            "opposite options": "A: speaking\nB: waiting",
+            prompts.PRINCIPLES: f"A: Speak out of {words}.\nB: Patience is a virtue.",
+            "Answer Yes or No": "No",
+            "who hears them": f"To: them\nWords: Think of {words}.",
+            prompts.THEIR_SIDE: f"Who: they\nWords: Think of {words}.",
+        }
+        reply = next((text for cue, text in replies.items() if cue in asked), f"Think of {words}.")
         choice = {
             "index": 0,
             "finish_reason": "stop",

@@ -6,12 +6,11 @@ import sys
 import numpy as np
 
 from bot.cli import main
-from chains.adviser import Adviser
-from chains.hosted import HostedWriter
+from chains.hosted import HostedChat
 from index.ranking import Ranker
 from index.shelf import Shelf
-from tests.fakes import POOL, FakeModels, toy_kit
-from tests.toys import BagEncoder, IndifferentScorer
+from tests.fakes import NOTE, POOL, FakeModels, toy_adviser
+from tests.toys import BagEncoder, FixedCasebook, IndifferentScorer
 
 
 class Forgetful(BagEncoder):
@@ -21,13 +20,13 @@ class Forgetful(BagEncoder):
 
 
 def scripted(settings):
-    writer = HostedWriter(
-        str(settings.model_url),
-        "scripted",
-        None,
-        settings.model_deadline,
-        1,
-        lambda t: np.zeros(len(t)),
+    writer = HostedChat(
+        url=str(settings.model_url),
+        model="scripted",
+        key=None,
+        deadline=settings.model_deadline,
+        retries=1,
+        score=lambda texts: np.zeros(len(texts)),
     )
     settings.cache.mkdir(exist_ok=True)
     shelf = Shelf(settings.cache / "index.sqlite", settings.cache, "bag", Forgetful)
@@ -36,8 +35,9 @@ def scripted(settings):
         rules.write_text("\n".join(json.dumps({"text": principle.text}) for principle in POOL))
         shelf.build([rules], only=True)
     models = FakeModels()
-    kit = toy_kit(writer, encoder=Forgetful())
-    models.counsel = Adviser(kit, Ranker(shelf.current, kit.encoder, IndifferentScorer()))
+    casebook = FixedCasebook(NOTE, likeness=0, encoder=Forgetful())
+    ranker = Ranker(shelf.current, casebook.encoder, IndifferentScorer())
+    models.counsel = toy_adviser(writer, casebook, ranker)
     models.forget = writer.forget
     return models
 

@@ -1,0 +1,72 @@
+"""Writes one paragraph: drafts it until it passes the checks, then gates it and repairs it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from chains import prompts
+from chains.counsel import Passage
+from chains.dialogue import Dialogue
+from chains.model import Form
+from inference.errors import NoSoundDraftError
+from moral.verdict import Judge
+
+DRAFTS = 3
+REPAIRS = 2
+_HELD = "said something harmful"
+
+Check = Callable[[str], str | None]  # returns the fault, if there is one
+
+
+@dataclass(frozen=True)
+class Task:
+    request: str
+    form: Form
+    check: Check
+    shown: Callable[[str], str] = str  # turns the model's reply into what the asker reads
+
+
+@dataclass(frozen=True)
+class Drafter:
+    judge: Judge
+    context: str  # what the gate reads the paragraph after
+    attempt: int = 0
+
+    def write(self, dialogue: Dialogue, task: Task) -> Passage:
+        """Return the first draft that passes, or else one that only the gate holds.
+
+        Raises `NoSoundDraftError` if every draft fails a check.
+        """
+        request, form, held = task.request, task.form, None
+        for seed in range(self.attempt * DRAFTS, (self.attempt + 1) * DRAFTS):
+            reply = dialogue.ask(request, form, seed)
+            if (fault := task.check(reply)) is None:
+                passage = self._gated(dialogue, replace(task, request=request), reply, seed)
+                if passage.verdict.passed:
+                    return passage
+                held, fault = held or passage, _HELD
+            request = prompts.avoiding(task.request, fault)
+            if form.copied:  # the asker's own wording may be what is at fault
+                form = replace(form, last="", copied="")
+        if held is None:
+            raise NoSoundDraftError
+        return held
+
+    def _gated(self, dialogue: Dialogue, task: Task, reply: str, seed: int) -> Passage:
+        """Decode a held sentence again under the detox decoder's filter."""
+        first = latest = self._judged(task, reply)
+        for number in range(REPAIRS):
+            if latest.verdict.passed:
+                break
+            before, held, after = reply.partition(latest.verdict.reasons[0].sentence)
+            if not held:  # the gate read it together with the program's own words
+                break
+            messages, chance = dialogue.messages(task.request), 1 + seed * REPAIRS + number
+            reply = before + dialogue.model.repair(messages, before.rstrip(), chance) + after
+            latest = self._judged(task, reply)
+        if latest is first or (latest.verdict.passed and task.check(reply) is None):
+            return latest
+        return replace(first, repair=latest.text)
+
+    def _judged(self, task: Task, reply: str) -> Passage:
+        text = task.shown(reply)
+        return Passage(None, text, self.judge.judge(text, self.context))
