@@ -6,6 +6,7 @@ Progress goes to stderr. Stdout holds nothing but the cause of a failure.
 import contextlib
 import errno
 import gc
+import importlib
 import io
 import logging
 import runpy
@@ -14,6 +15,7 @@ import sys
 import textwrap
 import warnings
 from pathlib import Path
+from unittest import mock
 
 import torch
 from huggingface_hub import snapshot_download
@@ -99,11 +101,16 @@ def _weights(model: str, folder: Path) -> None:
 
 
 def _decoder(model: str, folder: Path) -> None:
+    importlib.import_module("onnxruntime_genai.models")  # which puts `builders` on the path
     quantise_checkpoint(_fetched(model), quantised := folder.parent / "quantised")
     sys.argv = ["builder", "-i", str(quantised), "-o", str(folder), "-p", "int4", "-e", "cpu"]
     sys.argv += ["-c", str(folder.parent / "cache"), "--extra_options", "hf_token=false"]
     sys.argv += ["shared_embeddings=false", "filename=blockwise.onnx"]
-    with contextlib.redirect_stderr(io.StringIO()):  # it names every tensor
+    with (
+        contextlib.redirect_stderr(io.StringIO()),  # it names every tensor
+        # Its own rounding has nothing left to do, and would first copy the whole model.
+        mock.patch("builders.base.Model.to_nbits", lambda builder: builder.model),
+    ):
         runpy.run_module("onnxruntime_genai.models.builder", run_name="__main__")
     shutil.rmtree(quantised)
     gc.collect()  # the builder's model, before a second copy is made
