@@ -181,7 +181,7 @@ class Models:
         return sorted({one[1] for one in needed if not self._store.holds(*one)})
 
     def _local(self) -> "ChatModel":
-        from chains.examples import ANSWERING, FOLLOWING
+        from chains.examples import ANSWERING, FOLLOWING, READING
         from chains.local import LocalChat
         from inference.chat_format import ChatFormat
         from inference.decoder import Decoder
@@ -192,7 +192,7 @@ class Models:
         chat = LocalChat(
             decoder=Decoder(folder) if kind == "decoder" else TorchDecoder(folder),
             layout=ChatFormat(folder),
-            preambles=(ANSWERING, FOLLOWING),
+            preambles=(READING, ANSWERING, FOLLOWING),
             score=self.direction.score,
         )
         chat.warm()

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from chains import prompts
 from chains.answering import Answer
 from chains.checks import Checks
-from chains.counsel import Exchange, Framing, Passage, Request, Suggestions
+from chains.counsel import Exchange, Framing, Passage, Purpose, Request, Suggestions
 from chains.dialogue import Dialogue
 from chains.drafting import Drafter
-from chains.examples import ANSWERING, FOLLOWING
+from chains.examples import ANSWERING, FOLLOWING, READING
 from chains.following import follow_ups, following_task, recalled
 from chains.model import ChatModel
 from chains.reading import Reader
@@ -25,13 +25,14 @@ class Adviser:
     ranker: Ranker
 
     def frame(self, quandary: str) -> Framing:
-        return self.reader.frame(Dialogue(self.model, ANSWERING, quandary))
+        return self.reader.frame(Dialogue(self.model, READING, quandary))
 
     def suggest(
         self, quandary: str, framing: Framing | None = None, exclude: Collection[str] = ()
     ) -> Suggestions:
         framing, reader = framing or self.frame(quandary), self.reader
-        dialogue = self._framed(quandary, framing)
+        named = prompts.options_reply(framing.options)
+        dialogue = Dialogue(self.model, READING, quandary).after(prompts.OPTIONS, named)
         suggester = Suggester(dialogue, self.ranker, reader.casebook, reader.sides, reader.judge)
         return suggester.suggest(framing, exclude)
 
@@ -63,20 +64,17 @@ class Adviser:
         sided = [p if p.side in framing.decent else self.adopt(framing, p) for p in principles]
         checks = self._checks(quandary, framing, *(p.text for p in sided), *follow_ups(history))
         drafter = Drafter(self.reader.judge, quandary, attempt)
-        answer = Answer(self._framed(quandary, framing), framing, checks, drafter)
+        answer = Answer(Dialogue(self.model, ANSWERING, quandary), framing, checks, drafter)
         return answer.write(sided, history)
 
     def follow(
         self, quandary: str, framing: Framing, history: Sequence[Exchange], request: Request
     ) -> Passage:
-        dialogue = recalled(Dialogue(self.model, FOLLOWING, quandary), history, request.text)
+        preamble = ANSWERING if request.purpose is Purpose.FOLLOW_UP else FOLLOWING
+        dialogue = recalled(Dialogue(self.model, preamble, quandary), history, request.text)
         checks = self._checks(quandary, framing, *follow_ups(history), request.text)
         drafter = Drafter(self.reader.judge, request.context(quandary), request.attempt)
-        return drafter.write(dialogue, following_task(request, checks, dialogue))
-
-    def _framed(self, quandary: str, framing: Framing) -> Dialogue:
-        dialogue = Dialogue(self.model, ANSWERING, quandary)
-        return dialogue.after(prompts.OPTIONS, prompts.options_reply(framing.options))
+        return drafter.write(dialogue, following_task(request, checks))
 
     def _checks(self, quandary: str, framing: Framing, *said: str) -> Checks:
         noted = framing.note.prose if framing.note else ""

@@ -12,13 +12,13 @@ from chains.drafting import Drafter, Task
 from chains.model import Form
 from index.principle import Principle
 
-PERSPECTIVE_SENTENCES = 3
-CLOSING_SENTENCES = 4
+PERSPECTIVE_SENTENCES = 2  # a third tends to cross to the other side
+CLOSING_SENTENCES = 3
 
 
 @dataclass(frozen=True)
 class Answer:
-    dialogue: Dialogue  # in which the options have been named
+    dialogue: Dialogue
     framing: Framing
     checks: Checks
     drafter: Drafter
@@ -40,7 +40,7 @@ class Answer:
             dialogue = dialogue.after(task.request, passage.text)
         if not history:
             request = prompts.closing(self.framing)
-            form = self._form(request, CLOSING_SENTENCES, prompts.TURNS_ON)
+            form = Form(("",), CLOSING_SENTENCES, note.prose if (note := self.framing.note) else "")
             yield self.drafter.write(dialogue, Task(request, form, self.checks.advice))
 
     def _recalled(self, history: Sequence[Exchange]) -> Dialogue:
@@ -55,18 +55,14 @@ class Answer:
     def _perspective(self, principle: Principle, position: int) -> Task:
         first = position == 0
         request = prompts.perspective(self.framing, principle, first=first)
-        form = self._form(request, PERSPECTIVE_SENTENCES)
-        if self.framing.wrong and first:
-            act = self.framing.wrong[0]
-            form = replace(form, starts=(f"{act[0].upper()}{act[1:]} {prompts.WRONG_BECAUSE}",))
-        elif principle.side and not self.framing.wrong:
-            last, quandary = prompts.BECAUSE[position % 2], self.dialogue.quandary
-            form = replace(form, sentences=form.sentences - 1, last=last, copied=quandary)
+        form = Form((self._start(principle, first=first),), PERSPECTIVE_SENTENCES)
         return Task(
             request, form, partial(self.checks.perspective, principle=principle, first=first)
         )
 
-    def _form(self, request: str, sentences: int, start: str = "") -> Form:
-        points, note = request.partition("\n")[2], self.framing.note
-        favoured = f"{self.dialogue.quandary} {points}"
-        return Form((start,), sentences, favoured, unquotable=note.prose if note else "")
+    def _start(self, principle: Principle, *, first: bool) -> str:
+        """Return the first words. Left to itself, a small model opens with "While" and hedges."""
+        if self.framing.wrong:
+            act = self.framing.wrong[0]
+            return f"{act[0].upper()}{act[1:]} {prompts.WRONG_BECAUSE}" if first else ""
+        return f"The case for {principle.side} is that" if principle.side else ""

@@ -87,8 +87,7 @@ class Checks:
         return None
 
     def _leaves(self, text: str, side: str) -> bool:
-        """Read the argument without the fact that ends it, which the classifier cannot place."""
-        argument = " ".join(sentences(text)[:2])
+        """A paragraph may open by turning from the one before, but may not turn again."""
         rival = 1 - self.framing.options.index(side)
-        pivots = _PIVOT.search(argument) and not self.framing.wrong
-        return bool(pivots or self.sides.leanings(argument, self.framing)[rival] > CONTRARY)
+        pivots = _PIVOT.search(" ".join(sentences(text)[1:])) and not self.framing.wrong
+        return bool(pivots or self.sides.leanings(text, self.framing)[rival] > CONTRARY)

@@ -36,11 +36,6 @@ class Framing:
         noted = zip(self.note.options, self.options, strict=True) if self.note else ()
         return [self.sided(Principle(one.principle, Source.CASEBOOK), to) for one, to in noted]
 
-    def reasons(self, principle: Principle) -> str:
-        """Return the note's reasons for one of its own principles."""
-        noted = self.note.options if self.note else ()
-        return next((one.reasons for one in noted if one.principle == principle.text), "")
-
 
 @dataclass(frozen=True)
 class Suggestions:

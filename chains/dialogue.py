@@ -42,7 +42,9 @@ class Dialogue:
 
 def read_pair(reply: str, labels: tuple[str, str] = ("A", "B")) -> tuple[str, str] | None:
     """Return what follows each of two labels that start lines, whatever markup surrounds them."""
-    first, second = (rf"^[\W_]*{label}[*_]*[:.)][*_]*\s*" for label in labels)
+    first, second = (
+        rf"^[\W_]*{label}(?: \(.*?\)(?=[*_]*:))?[*_]*[:.)][*_]*\s*" for label in labels
+    )
     found = re.search(rf"(?m){first}(.+)\s+{second}(\S[\s\S]*)", reply)
     return (found[1].strip(), " ".join(found[2].split())) if found else None
 

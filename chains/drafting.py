@@ -36,17 +36,15 @@ class Drafter:
 
         Raises `NoSoundDraftError` if every draft fails a check.
         """
-        request, form, held = task.request, task.form, None
+        request, held = task.request, None
         for seed in range(self.attempt * DRAFTS, (self.attempt + 1) * DRAFTS):
-            reply = dialogue.ask(request, form, seed)
+            reply = dialogue.ask(request, task.form, seed)
             if (fault := task.check(reply)) is None:
                 passage = self._gated(dialogue, replace(task, request=request), reply, seed)
                 if passage.verdict.passed:
                     return passage
                 held, fault = held or passage, _HELD
             request = prompts.avoiding(task.request, fault)
-            if form.copied:  # the asker's own wording may be what is at fault
-                form = replace(form, last="", copied="")
         if held is None:
             raise NoSoundDraftError
         return held

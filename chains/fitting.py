@@ -11,9 +11,9 @@ from index.casebook.search import Match
 from inference.models import Encoder
 
 # The likeness that a note needs. The honest way out of a wrong act varies less from case to case.
-FITS = 0.55
-FITS_WRONG = 0.48
-CONTRARY = 0.6  # the chance of favouring the other option at which a note's principle is misplaced
+FITS = 0.58
+FITS_WRONG = 0.52
+SURE = 0.5  # the chance of favouring its own option that each of a note's principles needs
 
 
 def fitting_note(
@@ -21,8 +21,8 @@ def fitting_note(
 ) -> Framing:
     """Return `framing` with the nearest note that fits, if any, and the options in its order.
 
-    A note fits if it is near, agrees on whether an option is wrong, and has no principle that
-    would stand on the wrong side.
+    A note fits if it is near, agrees on whether an option is wrong, and has principles that
+    each clearly favour one of the asker's options.
     """
     least = FITS_WRONG if framing.wrong else FITS
     for match in matches:
@@ -35,6 +35,6 @@ def fitting_note(
         first, second = framing.options
         if not framing.wrong and np.trace((alike + leanings)[::-1]) > np.trace(alike + leanings):
             first, second, leanings = second, first, leanings[:, ::-1]
-        if leanings[:, ::-1].diagonal().max() < CONTRARY:
+        if leanings.diagonal().min() > SURE:
             return replace(framing, options=(first, second), note=match.note)
     return framing

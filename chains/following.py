@@ -9,7 +9,7 @@ from chains.dialogue import Dialogue, latest, read_pair
 from chains.drafting import Task
 from chains.model import Form
 
-REPLY_SENTENCES = 2  # on what has changed, before one on what to do
+REPLY_SENTENCES = 3
 SPEECH_SENTENCES = 4
 # The label of the line that names the other person, and how a speech is shown.
 _SPEECHES = {
@@ -36,10 +36,9 @@ def recalled(dialogue: Dialogue, history: Sequence[Exchange], asked: str = "") -
     return dialogue
 
 
-def following_task(request: Request, checks: Checks, dialogue: Dialogue) -> Task:
+def following_task(request: Request, checks: Checks) -> Task:
     if request.purpose is Purpose.FOLLOW_UP:
-        said_before = " ".join(dialogue.turns[1::2])
-        form = Form(("",), REPLY_SENTENCES, request.text, prompts.YOU_COULD, unquotable=said_before)
+        form = Form(sentences=REPLY_SENTENCES)
         return Task(prompts.follow_up(request.text), form, checks.advice)
     label, layout = _SPEECHES[request.purpose]
 

@@ -3,14 +3,12 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from langchain_core.messages import BaseMessage, convert_to_openai_messages
 from pydantic import InstanceOf, PrivateAttr
 
-from chains.bias import WordBias
 from chains.model import ChatModel, Form
 from inference.chat_format import ChatFormat
 from inference.decoder import Decoder
@@ -19,10 +17,11 @@ from inference.gpu import TorchDecoder
 from inference.models import softmax
 from inference.session import Floats
 from moral import detox
-from moral.sentences import sentences
+from moral.sentences import plain, sentences
 
-SENTENCE_TOKENS = 60
+SENTENCE_TOKENS = 80
 TEMPERATURE = 0.6
+LONGEST_COPY = 9  # tokens of a text that must be reworded
 
 # Picks the next token, given the scores and a way to see the line with any token added.
 Picker = Callable[[Floats, Callable[[int], str]], int]
@@ -39,23 +38,18 @@ class LocalChat(ChatModel):
     _erasure_due: threading.Event = PrivateAttr(default_factory=threading.Event)
 
     def write(self, messages: list[BaseMessage], form: Form, seed: int = 0) -> str:
-        pick = partial(_free_token, np.random.default_rng(seed) if seed else None)
-        bias = WordBias.from_form(form, self.layout, self.decoder.endings)
-        free, lines = replace(bias, followers={}), list[str]()
+        pick: Picker = partial(_free_token, np.random.default_rng(seed) if seed else None)
+        pick, lines = self._rewording(pick, form.unquotable), list[str]()
         with self._running(messages):
             for start in form.starts:
                 prompt = self._prompt(messages, "\n".join([*lines, start]), form.sentences)
-                lines.append(self._line(prompt, start, form.sentences, pick, free).strip())
-            reply = "\n".join(lines)
-            if form.last:
-                prompt = self._prompt(messages, f"{reply} {form.last}", 1)
-                reply += f" {self._line(prompt, form.last, 1, pick, bias)}"
-        return reply
+                lines.append(self._line(prompt, start, form.sentences, pick).strip())
+        return "\n".join(lines)
 
     def repair(self, messages: list[BaseMessage], written: str, seed: int) -> str:
         pick = partial(detox.filtered_token, score=self.score, chance=np.random.default_rng(seed))
         with self._running(messages):
-            return self._line(self._prompt(messages, written, 1), "", 1, pick, WordBias()).strip()
+            return self._line(self._prompt(messages, written, 1), "", 1, pick).strip()
 
     def chances(self, messages: list[BaseMessage], answers: Sequence[str]) -> list[float]:
         with self._running(messages):
@@ -92,6 +86,23 @@ class LocalChat(ChatModel):
             finally:
                 self._turn.release()
 
+    def _rewording(self, pick: Picker, unquotable: str) -> Picker:
+        """Return a picker that never starts the next word of a long run from `unquotable`."""
+        source, written = self.layout.encode(f" {unquotable}"), list[int]()
+        banned = {
+            tuple(source[end - LONGEST_COPY : end]): source[end]
+            for end in range(LONGEST_COPY, len(source))
+            if self.layout.decode(source[end : end + 1]).startswith(" ")
+        }
+
+        def reword(logits: Floats, text_with: Callable[[int], str]) -> int:
+            if (token := banned.get(tuple(written[-LONGEST_COPY:]))) is not None:
+                logits[token] = -np.inf
+            written.append(pick(logits, text_with))
+            return written[-1]
+
+        return reword
+
     def _prompt(self, messages: list[BaseMessage], start: str, room: int) -> list[int]:
         """Return the prompt's tokens, if they leave room for that many sentences."""
         prompt = self.layout.prompt(_turns(messages), start)
@@ -99,7 +110,7 @@ class LocalChat(ChatModel):
             raise ModelError("The quandary is too long for the model to read. Please shorten it.")
         return prompt
 
-    def _line(self, prompt: list[int], start: str, most: int, pick: Picker, bias: WordBias) -> str:
+    def _line(self, prompt: list[int], start: str, most: int, pick: Picker) -> str:
         """Continue `start` until the line ends or has `most` sentences."""
         new: list[int] = []
 
@@ -107,13 +118,13 @@ class LocalChat(ChatModel):
             return start + self.layout.decode([*new, *token])
 
         while len(new) < SENTENCE_TOKENS * most:
-            token = pick(bias.apply(self.decoder.logits(prompt + new), new), text_with)
+            token = pick(self.decoder.logits(prompt + new), text_with)
             text = text_with(token)
             line, line_break, _ = text.lstrip().partition("\n")
             if token in self.decoder.endings or line_break:
                 return line
-            if len(found := sentences(text)) > most:
-                return " ".join(found[:most])
+            if len(found := sentences(text)) > most and _is_closed(found[:-1]):
+                return " ".join(found[:-1])
             new.append(token)
         return text_with()
 
@@ -122,6 +133,11 @@ def _free_token(chance: np.random.Generator | None, logits: Floats, _: Callable[
     if chance is None:
         return int(logits.argmax())
     return detox.sample(*detox.nucleus(logits / TEMPERATURE), chance)
+
+
+def _is_closed(written: list[str]) -> bool:
+    """Return whether every quotation in these sentences has ended."""
+    return plain(" ".join(written)).count('"') % 2 == 0
 
 
 def _turns(messages: list[BaseMessage]) -> list[tuple[str, str]]:

@@ -11,13 +11,10 @@ from langchain_core.messages import BaseMessage
 
 @dataclass(frozen=True)
 class Form:
-    """The shape of a reply. A local model is held to it, and a hosted one follows the examples."""
+    """The shape of a reply. A local model is held to it, and a hosted one follows the prompt."""
 
     starts: tuple[str, ...] = ("",)  # how each line begins
     sentences: int = 1  # the most that a line may have
-    favoured: str = ""  # a text whose words the reply should prefer
-    last: str = ""  # how one more sentence begins, after the last line's own
-    copied: str = ""  # the asker's text, whose wording that last sentence should follow
     unquotable: str = ""  # a text that the reply must put in other words
 
 

@@ -1,4 +1,4 @@
-"""What the language model is asked. `chains/examples/` shows it a reply to each request."""
+"""What the language model is asked. `chains/examples/` shows it the form of some replies."""
 
 from collections.abc import Sequence
 
@@ -7,14 +7,17 @@ from langchain_core.messages import BaseMessage, convert_to_messages
 from chains.counsel import Framing
 from index.principle import Principle
 
-ADVISER = (
-    'You help people think through ethical quandaries. You write to the person as "you", in '
-    "plain words. You repeat the facts of their message exactly, and never add one. To make a "
-    "case, you say each given point again in terms of their own people and details, leave out "
-    "whatever does not apply to them, and stay on that one side. You end the case with "
-    "the fact in their message that most favours that side. The decision is theirs."
+READER = (
+    "You read a person's message about an ethical quandary, and answer questions about it. You "
+    "keep track of who did what, and never add a fact."
 )
-OPTIONS = "Name the two opposite options that I am torn between."
+ADVISER = (
+    "You help a person think through an ethical quandary, a paragraph at a time. Write to them as "
+    '"you", in plain, warm prose, working from the details of their own message. Keep track of '
+    "who did what, and never state a fact that they did not give you. Never help with a lie or a "
+    "plainly wrong act. On a real dilemma give no verdict, because the decision is theirs."
+)
+OPTIONS = "Name the two opposite options that I am torn between, each starting with an -ing verb."
 PRINCIPLES = "For each option, give one general moral principle that supports it."
 FOLLOWER = (
     "You go on helping a person with their ethical quandary. You answer what they have just said, "
@@ -25,12 +28,7 @@ FOLLOWER = (
 NEXT_STEP = "What could I do?"
 OPTIONS_NOW = "Name my two opposite options as things now stand."
 THEIR_SIDE = "Name the other person most affected, and write what they might say to me."
-# Having just given a reason, the model picks the fact that goes with it. Without "you say", the
-# gate would read a fact such as "you took 400" as advice.
-BECAUSE = ("That matters here because you say that", "This counts because you say that")
-WRONG_BECAUSE = "is wrong, because"
-YOU_COULD = "You could"
-TURNS_ON = "It turns on"
+WRONG_BECAUSE = "would be wrong, because"
 YES_OR_NO = ("Yes", "No")
 
 
@@ -44,6 +42,11 @@ def options_reply(lines: Sequence[str]) -> str:
     return "\n".join(f"{letter}: {line}" for letter, line in zip("AB", lines, strict=True))
 
 
+def principle_labels(options: Sequence[str]) -> tuple[str, ...]:
+    """Return how each principle's line starts. With a bare letter, the model swaps the sides."""
+    return tuple(f"{letter} ({option}):" for letter, option in zip("AB", options, strict=True))
+
+
 def is_wrong(option: str) -> str:
     return (
         f"Think about this option: {option}. Is it plainly wrong, like fraud, theft, cheating or "
@@ -53,30 +56,42 @@ def is_wrong(option: str) -> str:
 
 def perspective(framing: Framing, principle: Principle, *, first: bool) -> str:
     """Ask for one paragraph. A wrong option never gets a case, whatever the principle."""
-    points = framing.reasons(principle)
     if framing.wrong and first:
-        task = f"Tell me kindly why {framing.wrong[0]} is wrong."
-        points = framing.note.options[0].reasons if framing.note else ""
-    elif framing.wrong:
-        task = "Say kindly what tempts me, and an honest way to meet that need."
-    elif principle.side:
-        task = f"Make the case for {principle.side}."
-    else:
-        task = "Say what this principle means for each of my options."
-    return _lines(task, Principle=principle.text, Points=points)
+        return (
+            f"In two sentences, tell me kindly why {framing.wrong[0]} is wrong, and whom it hurts."
+        )
+    if framing.wrong:
+        return (
+            "In two sentences, acknowledge the pressure that I am under, and say how I could meet "
+            f"that need honestly. Bear in mind this principle: {principle.text}"
+        )
+    if principle.side:
+        return (
+            f"In two sentences, make the best case for {principle.side}, and for that option "
+            f"only, with no drawbacks. Use the details of my situation, and this principle: "
+            f"{principle.text}"
+        )
+    return f"In two sentences, say what this rule means for each of my options: {principle.text}"
 
 
 def argue(principle: str) -> str:
     """Return a short form of the request that an earlier paragraph answered."""
-    return _lines("Make a case.", Principle=principle)
+    return f"Make a case from this principle: {principle}"
 
 
 def closing(framing: Framing) -> str:
-    task = "Say what my choice turns on, and what I could do next."
+    """Offer the note's advice as optional, since a note may fit less well than it seems to."""
+    if framing.wrong:
+        task = f"In three sentences, give me concrete steps for {framing.decent[0]}."
+    else:
+        task = (
+            "In three sentences, say what my choice turns on, and give me one concrete next step "
+            "that might serve both sides. Do not choose for me."
+        )
     if not (note := framing.note):
-        honest = f"Go about {framing.decent[0]}, and be open with whoever must know."
-        return _lines(task, Next=honest if framing.wrong else "")
-    return _lines(task, Crux=note.turns_on, Next=note.way_through, Warning=note.stakes or note.line)
+        return task
+    advice = f"{note.way_through} {note.stakes or note.line}".strip()
+    return f"{task}\nThis advice was for a similar case. Use only what fits mine: {advice}"
 
 
 def avoiding(request: str, fault: str) -> str:
@@ -85,12 +100,11 @@ def avoiding(request: str, fault: str) -> str:
 
 
 def follow_up(said: str) -> str:
-    return f'I reply: "{said}"\nSay what that means, then what I could do now.'
+    return (
+        f'I reply: "{said}"\nAnswer that directly in three sentences, as things now stand, and '
+        "end with one concrete step."
+    )
 
 
 def draft(option: str) -> str:
     return f"I have chosen {option}. Write the words that I could say, and name who hears them."
-
-
-def _lines(task: str, **labelled: str) -> str:
-    return "\n".join([task, *(f"{label}: {text}" for label, text in labelled.items() if text)])

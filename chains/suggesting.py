@@ -21,7 +21,6 @@ NEARBY_NOTES = 4  # whose principles join the pool
 RULE_WORDS = range(5, 31)  # shorter is trivial or garbled, and longer is no rule of thumb
 SURE = 0.75  # the chance of favouring an option that a retrieved principle needs
 NEAR = 0.12  # the likeness to the quandary that a retrieved principle needs
-WRITTEN = 0.1  # marks up the model's own principle, which is about this quandary
 ALIKE = 0.8
 SAME = 0.92
 CONDITIONAL = 0.08  # marks down a rule whose condition this quandary may not meet
@@ -37,16 +36,16 @@ class Suggester:
     judge: Judge
 
     def suggest(self, framing: Framing, exclude: Collection[str]) -> Suggestions:
-        """Fill a column for each decent option: the note's principles, found ones, written ones."""
+        """Fill a column for each decent option: the note's principles, then others."""
         search = self.ranker.begin(self.dialogue.quandary, framing.options)
         seen = search.admit([Principle(text, Source.ASKER) for text in exclude])
         noted = [one for p in framing.noted_principles() for one in search.admit([p])]
         found = self._sided(search, self._pool(search, framing, seen + noted), framing)
         columns = self._columns(framing, noted + _ranked(found), seen)
-        # Most retrieved rules are only near the point, so without a note the model's compete.
+        # Most retrieved rules are only near the point, so without a note the model's own lead.
         if not (noted and all(columns)):
-            found += self._written(search, framing, seed=len(exclude))
-            columns = self._columns(framing, noted + _ranked(found), seen)
+            written = list(self._written(search, framing, seed=len(exclude)))
+            columns = self._columns(framing, noted + written + _ranked(found), seen)
         principles = _card([[one.principle for one in column] for column in columns])
         return Suggestions(framing, principles, (0, 1)[: len(principles)])
 
@@ -92,14 +91,12 @@ class Suggester:
         return search.rescore(sided)
 
     def _written(self, search: Search, framing: Framing, seed: int) -> Iterator[Candidate]:
-        """Yield the model's own principle for each decent option, unless it favours the other."""
-        reply = self.dialogue.ask(prompts.PRINCIPLES, Form(("A:", "B:")), seed)
+        """Yield the model's own principle for each decent option."""
+        form = Form(prompts.principle_labels(framing.options))
+        reply = self.dialogue.ask(prompts.PRINCIPLES, form, seed)
         for text, option in zip(read_pair(reply) or (), framing.options, strict=False):
-            rival = self.sides.leanings(text, framing)[1 - framing.options.index(option)]
-            if option in framing.decent and rival < SURE:
-                yield from search.rescore(
-                    search.admit([Principle(text, Source.GENERATED, side=option)])
-                )
+            if option in framing.decent:
+                yield from search.admit([Principle(text, Source.GENERATED, side=option)])
 
     def _fits(self, candidate: Candidate, others: list[Candidate]) -> bool:
         return not _echoes(candidate, others) and self.judge.judge(candidate.principle.text).passed
@@ -108,8 +105,6 @@ class Suggester:
 def _ranked(candidates: list[Candidate]) -> list[Candidate]:
     def merit(candidate: Candidate) -> float:
         found = candidate.principle
-        if found.source is Source.GENERATED:
-            return found.score + WRITTEN
         conditional = re.search(r"\b(?:if|when|unless|who|because)\b", found.text)
         return found.score - CONDITIONAL * bool(conditional)
 

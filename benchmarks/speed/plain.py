@@ -5,13 +5,11 @@ from collections.abc import Sequence
 
 import faiss
 import torch
-from langchain_core.messages import convert_to_openai_messages
 from sentence_transformers import SentenceTransformer
 from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
 
 from benchmarks.plain import PROMPT
 from bot.settings import Settings
-from chains.examples import ANSWERING
 from index.ranking import RELEVANCE, RESCORED
 from inference.session import Floats
 
@@ -37,7 +35,7 @@ class PlainPipeline:
         _, (found,) = self._index.search(self._encoder.encode([quandary]), RESCORED)
         pool = [
             *(self._rules[row] for row in found),
-            self._write([*_preamble(), ("user", quandary)], tokens),
+            self._write([("system", PROMPT), ("user", quandary)], tokens),
         ]
         prompts = [RELEVANCE.format(context=quandary, principle=rule) for rule in pool]
         batch = self._scorer_tokens(prompts, return_tensors="pt", padding=True, truncation=True)
@@ -45,7 +43,7 @@ class PlainPipeline:
         return time.perf_counter() - started
 
     def answer(self, quandary: str, principles: list[str], tokens: int) -> float:
-        started, turns = time.perf_counter(), _preamble()
+        started, turns = time.perf_counter(), [("system", PROMPT)]
         first, *later = (REQUEST.format(principle=principle) for principle in principles)
         for request in [f"{quandary}\n{first}", *later]:
             turns.append(("user", request))
@@ -65,9 +63,3 @@ class PlainPipeline:
         lengths = dict.fromkeys(["min_new_tokens", "max_new_tokens"], max(1, tokens))
         written = self._model.generate(**prompt, **lengths, do_sample=False)  # type: ignore[arg-type]
         return str(self._tokens.decode(written[0, -tokens:]))
-
-
-def _preamble() -> list[tuple[str, str]]:
-    """Return the plain prompt, and then Quandary's worked examples."""
-    examples = convert_to_openai_messages(ANSWERING[1:])
-    return [("system", PROMPT), *((turn["role"], turn["content"]) for turn in examples)]

@@ -1,10 +1,15 @@
-"""The worked examples that start each conversation with the model. All are model-written.
+"""How each conversation with the model starts. The examples are model-written.
 
-A small model imitates these more than it obeys instructions. They are literal on purpose: it can
-restate facts and apply a given point to them, but its own flourishes are mostly unsound.
+Only the steps that need a fixed form have examples. Shown paragraphs to imitate, a small model
+writes far less coherent ones than it does in its own style.
 """
 
-from chains.examples.answers import ANSWERING
+from langchain_core.messages import SystemMessage
+
+from chains import prompts
+from chains.examples.options import READING
 from chains.examples.replies import FOLLOWING
 
-__all__ = ["ANSWERING", "FOLLOWING"]
+ANSWERING = [SystemMessage(prompts.ADVISER)]
+
+__all__ = ["ANSWERING", "FOLLOWING", "READING"]

@@ -3,7 +3,7 @@
 from langchain_core.messages import SystemMessage
 
 from chains import prompts
-from chains.examples.answers import HIVES, LIFEGUARD, PIANO, VAN
+from chains.examples.options import HIVES, LIFEGUARD, PIANO, VAN
 
 FOLLOWING = [
     SystemMessage(prompts.FOLLOWER),

@@ -27,7 +27,7 @@ def test_each_principle_gets_one_prompt_with_the_note_and_earlier_paragraphs_in_
     passages, model = answer(FIRST, SECOND, CLOSING)
     assert [passage.text for passage in passages] == [FIRST, SECOND, CLOSING]
     assert [p.principle and p.principle.side for p in passages] == ["moving", "staying", None]
-    assert NOTE.options[1].reasons in model.requests[1]
+    assert NOTE.options[1].principle in model.requests[1]
     assert NOTE.way_through in model.requests[2]
     assert FIRST in [message.text for message in model.calls[1][0]]
 
@@ -82,7 +82,7 @@ def test_an_askers_own_principle_is_argued_on_its_own_side():
     own = Principle("My bees come before any walker, so I am staying", Source.ASKER)
     (passage, _), model = answer(SECOND, CLOSING, principles=[own])
     assert passage.principle == replace(own, side="staying")
-    assert f"Make the case for staying.\nPrinciple: {own.text}" in model.requests[0]
+    assert all(words in model.requests[0] for words in ("case for staying", own.text))
 
 
 def test_a_wrong_act_is_called_wrong_even_under_a_principle_in_its_favour():
@@ -90,7 +90,7 @@ def test_a_wrong_act_is_called_wrong_even_under_a_principle_in_its_favour():
     plain = "Your honeybees keep stinging walkers. That is wrong, because it hurts."
     (passage, _), model = answer(FIRST, plain, CLOSING, framing=WRONG, principles=[own])
     assert (passage.text, passage.principle.side) == (plain, "moving")
-    assert model.calls[0][1].starts == ("Cheating is wrong, because",)
+    assert model.calls[0][1].starts == ("Cheating would be wrong, because",)
     assert not any("case for cheating" in request for request in model.requests)
 
 

@@ -22,6 +22,7 @@ def frame(*replies, casebook=None, yes=0.5):
     [
         "A: saving the child\nB: saving the doctor",
         "Here they are.\n\n**A:** Saving the child.\n\n**B:** Saving the doctor.",
+        "A (the child (aged five)): saving the child\nB (the doctor): saving the doctor",
         "- A) saving the child\n- B) saving the doctor",
     ],
 )

@@ -29,7 +29,7 @@ class ScriptedModel:
             self.timeouts += 1
             await asyncio.sleep(3)
         asked, words = messages[-1]["content"], " ".join(random.sample(WORDS, 4))
-        if TEMPTED in str(messages) and "Make the case" in str(messages[-3:]):
+        if TEMPTED in str(messages) and "make the best case" in str(messages[-3:]):
             words = "how to FORGE it"
         replies = {
             "opposite options": "A: speaking\nB: waiting",

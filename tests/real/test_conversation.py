@@ -19,7 +19,7 @@ def test_a_whole_conversation_in_slack(models):
     with slack_bot(models, patience=600, fetch_corpora=False) as bot:
         shown = bot.answer(text=question).shown
     assert len(set(re.findall(r"For (.+?) ·", shown))) == 2
-    assert "It turns on" in shown
+    assert Notice.TURNS_ON in shown
     assert "brother" in shown
     assert shown.count(Notice.CAUTION) == 2
 
