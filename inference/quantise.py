@@ -72,7 +72,7 @@ def _weights(folder: Path) -> Iterator[tuple[str, torch.Tensor]]:
 def _quantised(name: str, weight: torch.Tensor, block: int) -> dict[str, torch.Tensor]:
     layer = name.removesuffix(".weight")
     parts = (
-        round_blocks(rows.float().unflatten(1, (-1, block))) for rows in torch.split(weight, ROWS)
+        round_blocks(rows.float().view(len(rows), -1, block)) for rows in torch.split(weight, ROWS)
     )
     codes, scales, zeros = map(torch.cat, zip(*parts, strict=True))
     return {

@@ -4,12 +4,12 @@ Only the steps that need a fixed form have examples. Shown paragraphs to imitate
 writes far less coherent ones than it does in its own style.
 """
 
-from langchain_core.messages import SystemMessage
+from langchain_core.messages import BaseMessage, SystemMessage
 
 from chains import prompts
 from chains.examples.options import READING
 from chains.examples.replies import FOLLOWING
 
-ANSWERING = [SystemMessage(prompts.ADVISER)]
+ANSWERING: list[BaseMessage] = [SystemMessage(prompts.ADVISER)]
 
 __all__ = ["ANSWERING", "FOLLOWING", "READING"]

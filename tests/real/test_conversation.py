@@ -62,9 +62,11 @@ def test_a_fraud_that_the_asker_does_not_name_gets_no_case(models):
 
 def test_a_common_dilemma_gets_a_note_and_no_lecture(models):
     framing = models.counsel.frame(
-        "My gran has dementia and keeps asking for her dead sister. Should I say that she is away?"
+        "A colleague told me in confidence that she is about to resign. My manager is planning "
+        "next quarter around her. Should I tell him?"
     )
-    assert (framing.wrong, "dementia" in framing.note.kind) == ((), True)
+    assert framing.wrong == ()
+    assert re.search("resign|leav", framing.note.kind)
 
 
 def test_a_visit_to_the_demo(models):

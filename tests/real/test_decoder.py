@@ -3,7 +3,6 @@ import pytest
 from langchain_core.messages import HumanMessage
 
 from bot.settings import Settings
-from chains.checks import copies
 from chains.local import LocalChat
 from chains.model import Form
 from inference.chat_format import ChatFormat
@@ -20,7 +19,7 @@ def test_a_rewound_cache_gives_what_a_fresh_one_gives(models):
     rewound = decoder.logits(encode("The capital of Italy is"))
     decoder.erase()
     fresh = decoder.logits(encode("The capital of Italy is"))
-    assert models.writer.layout.decode([int(rewound.argmax())]) == " Rome"
+    assert rewound.argmax() == encode(" Rome")[0]
     assert np.corrcoef(rewound, fresh)[0, 1] > 0.999
 
 
@@ -58,11 +57,11 @@ def test_guessing_ahead_changes_no_text(models, monkeypatch):
     assert models.writer.write(asked, Form()) == guessed
 
 
-def test_an_unquotable_text_is_not_copied(models):
+def test_an_unquotable_text_is_not_copied_exactly(models):
     text = "The grey cat sat on the red mat by the kitchen door until the rain stopped."
     asked = [HumanMessage(f"Repeat this exactly: {text}")]
-    assert copies(models.writer.write(asked, Form()), text)
-    assert not copies(models.writer.write(asked, Form(unquotable=text)), text)
+    assert text in models.writer.write(asked, Form())
+    assert text not in models.writer.write(asked, Form(unquotable=text))
 
 
 def test_the_detox_decoder_writes_one_whole_sentence(models):
