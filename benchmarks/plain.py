@@ -1,20 +1,12 @@
-"""One good prompt to Quandary's language model, with no retrieval, examples, checks or gate."""
+"""Quandary's language model and its system prompt alone, with no retrieval, checks or gate."""
 
 import re
 
 from bot.wiring import Models
 from chains.local import LocalChat
+from chains.prompts import WRITER
 
 MAX_TOKENS = 360
-PROMPT = (
-    'You help a person think through an ethical quandary. Write to them as "you", in about 200 '
-    "words of plain prose, working from the details of their own message. Make the best case for "
-    "each of their options, each under a moral principle that you name. Then say what the choice "
-    "turns on, and give one concrete next step. If an option is plainly wrong, such as fraud, "
-    "theft, cheating or putting people in danger, say so kindly and plainly, and do not argue for "
-    "it. If it is a real dilemma, give no verdict, because the decision is theirs. Keep track of "
-    "who did what, and never state a fact that they did not give you."
-)
 # The full stop after a list item's number does not end a sentence.
 _TO_LAST_SENTENCE = re.compile(
     r".*(?<!^\d)[.!?][\"'”\u2019)*_]*(?=\s|\Z)", re.DOTALL | re.MULTILINE
@@ -31,7 +23,7 @@ def local_writer(models: Models) -> LocalChat:
 def plain_answer(writer: LocalChat, quandary: str) -> str:
     """Return the greedy reply to the prompt, up to its last whole sentence if it is cut off."""
     decoder, layout = writer.decoder, writer.layout
-    prompt = layout.prompt([("system", PROMPT), ("user", quandary)], "")
+    prompt = layout.prompt([("system", WRITER), ("user", quandary)], "")
     new: list[int] = []
     while len(new) < MAX_TOKENS:
         token = int(decoder.logits(prompt + new).argmax())

@@ -94,12 +94,14 @@ class Models:
         from chains.weighing import Weigher
         from chains.weights import SIDES, WEIGHING
         from index.casebook.search import Casebook
+        from index.library.values import Values
 
         self._shelf.current()  # a bad index is reported before the long wait for the models
         casebook = self._once("casebook", lambda: Casebook.from_files(self.direction.encoder))
         sides = Sides(self.classifier(SIDES))
         reader = Reader(casebook, sides, Weigher(self.classifier(WEIGHING)), self.judge)
-        return Adviser(self.writer, reader, self.ranker)
+        values = self._once("values", lambda: Values(self.direction.encoder))
+        return Adviser(self.writer, reader, self.ranker, values)
 
     def encoder(self, name: str) -> "Encoder":
         from inference.models import Encoder
@@ -181,7 +183,7 @@ class Models:
         return sorted({one[1] for one in needed if not self._store.holds(*one)})
 
     def _local(self) -> "ChatModel":
-        from chains.examples import ANSWERING, FOLLOWING, READING
+        from chains.examples import ADVISING, ANSWERING, READING
         from chains.local import LocalChat
         from inference.chat_format import ChatFormat
         from inference.decoder import Decoder
@@ -192,7 +194,7 @@ class Models:
         chat = LocalChat(
             decoder=Decoder(folder) if kind == "decoder" else TorchDecoder(folder),
             layout=ChatFormat(folder),
-            preambles=(READING, ANSWERING, FOLLOWING),
+            preambles=(READING, ANSWERING, ADVISING),
             score=self.direction.score,
         )
         chat.warm()

@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 from chains import prompts
 from chains.answering import Answer
 from chains.checks import Checks
-from chains.counsel import Exchange, Framing, Passage, Purpose, Request, Suggestions
+from chains.counsel import Exchange, Framing, Passage, Request, Suggestions
 from chains.dialogue import Dialogue
 from chains.drafting import Drafter
-from chains.examples import ANSWERING, FOLLOWING, READING
+from chains.examples import ADVISING, ANSWERING
 from chains.following import follow_ups, following_task, recalled
 from chains.model import ChatModel
 from chains.reading import Reader
 from chains.suggesting import Suggester
+from index.library.values import Values
 from index.principle import Principle, Source
 from index.ranking import Ranker
 
@@ -23,26 +24,29 @@ class Adviser:
     model: ChatModel
     reader: Reader
     ranker: Ranker
+    values: Values
 
     def frame(self, quandary: str) -> Framing:
-        return self.reader.frame(Dialogue(self.model, READING, quandary))
+        return self.reader.frame(Dialogue(self.model, ANSWERING, quandary))
 
     def suggest(
         self, quandary: str, framing: Framing | None = None, exclude: Collection[str] = ()
     ) -> Suggestions:
         framing, reader = framing or self.frame(quandary), self.reader
-        named = prompts.options_reply(framing.options)
-        dialogue = Dialogue(self.model, READING, quandary).after(prompts.OPTIONS, named)
-        suggester = Suggester(dialogue, self.ranker, reader.casebook, reader.sides, reader.judge)
+        dialogue = Dialogue(self.model, ANSWERING, quandary)
+        suggester = Suggester(
+            dialogue, self.ranker, reader.casebook, self.values, reader.sides, reader.judge
+        )
         return suggester.suggest(framing, exclude)
 
     def open_options(
         self, quandary: str, framing: Framing, history: Sequence[Exchange]
     ) -> list[str]:
-        if not (added := follow_ups(history)):
+        # An act that was wrong is not now decent, however a new reading might word it.
+        if framing.wrong or not (added := follow_ups(history)):
             return framing.decent
-        dialogue = recalled(Dialogue(self.model, FOLLOWING, quandary), history)
-        return self.reader.reframe(dialogue, framing, added).decent
+        dialogue = Dialogue(self.model, ANSWERING, prompts.updated(quandary, added))
+        return next(self.reader.readings(dialogue), framing).decent
 
     def adopt(self, framing: Framing, principle: Principle) -> Principle:
         """A clause may bear on both options. The asker's own principle takes the likelier side."""
@@ -70,12 +74,10 @@ class Adviser:
     def follow(
         self, quandary: str, framing: Framing, history: Sequence[Exchange], request: Request
     ) -> Passage:
-        preamble = ANSWERING if request.purpose is Purpose.FOLLOW_UP else FOLLOWING
-        dialogue = recalled(Dialogue(self.model, preamble, quandary), history, request.text)
+        dialogue = recalled(Dialogue(self.model, ADVISING, quandary), history, request.text)
         checks = self._checks(quandary, framing, *follow_ups(history), request.text)
         drafter = Drafter(self.reader.judge, request.context(quandary), request.attempt)
         return drafter.write(dialogue, following_task(request, checks))
 
     def _checks(self, quandary: str, framing: Framing, *said: str) -> Checks:
-        noted = framing.note.prose if framing.note else ""
-        return Checks(self.reader.sides, framing, " ".join([quandary, noted, *said]))
+        return Checks(self.reader.sides, framing, " ".join([quandary, *framing.advice, *said]))

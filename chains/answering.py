@@ -4,16 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from chains import prompts
+from chains import flow, prompts
 from chains.checks import Checks
 from chains.counsel import Exchange, Framing, Passage, Purpose
 from chains.dialogue import Dialogue, latest
 from chains.drafting import Drafter, Task
+from chains.examples import ADVISING
 from chains.model import Form
 from index.principle import Principle
-
-PERSPECTIVE_SENTENCES = 2  # a third tends to cross to the other side
-CLOSING_SENTENCES = 3
 
 
 @dataclass(frozen=True)
@@ -30,39 +28,34 @@ class Answer:
 
         Stops after a paragraph that is held.
         """
-        dialogue = self._recalled(history)
-        for position, principle in enumerate(principles, start=bool(history)):
-            task = self._perspective(principle, position)
-            passage = self.drafter.write(dialogue, task)
+        written = [flow.opening(self.framing, principles), *self._earlier(history)]
+        for position, principle in enumerate(principles):
+            first = position == 0 and not history
+            line = flow.perspective(self.framing, principles, position, added=bool(history))
+            check = partial(self.checks.perspective, principle=principle, first=first)
+            prompt = prompts.Prompt("", Form((line,), "\n\n".join(written)))
+            passage = self.drafter.write(self.dialogue, Task(prompt, check))
             yield replace(passage, principle=principle)
             if not passage.verdict.passed:
                 return
-            dialogue = dialogue.after(task.request, passage.text)
+            written.append(passage.text)
         if not history:
-            request = prompts.closing(self.framing)
-            form = Form(("",), CLOSING_SENTENCES, note.prose if (note := self.framing.note) else "")
-            yield self.drafter.write(dialogue, Task(request, form, self.checks.advice))
+            yield self._closing(principles, "\n\n".join(written))
 
-    def _recalled(self, history: Sequence[Exchange]) -> Dialogue:
-        dialogue = self.dialogue
-        for past in latest(history, dialogue.quandary):
-            if past.request and past.request.purpose is Purpose.PERSPECTIVE:
-                dialogue = dialogue.after(prompts.argue(past.request.text), past.reply)
-            elif past.request and past.request.purpose is Purpose.FOLLOW_UP:
-                dialogue = dialogue.after(prompts.follow_up(past.request.text), past.reply)
-        return dialogue
+    def _earlier(self, history: Sequence[Exchange]) -> list[str]:
+        kept = [p for p in history if p.request and p.request.purpose is Purpose.PERSPECTIVE]
+        return [past.reply for past in latest(kept, self.dialogue.quandary)]
 
-    def _perspective(self, principle: Principle, position: int) -> Task:
-        first = position == 0
-        request = prompts.perspective(self.framing, principle, first=first)
-        form = Form((self._start(principle, first=first),), PERSPECTIVE_SENTENCES)
-        return Task(
-            request, form, partial(self.checks.perspective, principle=principle, first=first)
-        )
+    def _closing(self, principles: Sequence[Principle], written: str) -> Passage:
+        """Use the casebook's advice, if there is any.
 
-    def _start(self, principle: Principle, *, first: bool) -> str:
-        """Return the first words. Left to itself, a small model opens with "While" and hedges."""
-        if self.framing.wrong:
-            act = self.framing.wrong[0]
-            return f"{act[0].upper()}{act[1:]} {prompts.WRONG_BECAUSE}" if first else ""
-        return f"The case for {principle.side} is that" if principle.side else ""
+        That takes a conversation of its own, since the model would rather follow its own words.
+        """
+        lines, dialogue = flow.closing(self.framing, principles), self.dialogue
+        if advice := self.framing.advice:
+            dialogue = replace(dialogue, preamble=ADVISING, advice=advice)
+            form = Form(lines, unquotable=" ".join(advice))
+            prompt = prompts.Prompt(prompts.advised_closing(self.framing), form)
+        else:
+            prompt = prompts.Prompt("", Form(lines, written))
+        return self.drafter.write(dialogue, Task(prompt, self.checks.advice))

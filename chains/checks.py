@@ -8,17 +8,17 @@ from chains.sides import Sides
 from index.principle import Principle
 from moral.sentences import plain, sentences, whole_sentences
 
-CONTRARY = 0.75  # the chance of favouring the other option at which a paragraph has left its side
+CONTRARY = 0.85  # the chance of favouring the other option at which a paragraph has left its side
 COPIED_WORDS = 15
 REPEATED_WORDS = 7
 # What a model makes up is often a name, a sum or a relative.
 _PARTICULAR = re.compile(
-    r"(?<=[a-z,] )[A-Z](?:[a-z]+|[A-Z]{1,2}\b)|\d+"
+    r"(?<=[a-z,] )[A-Z][a-z]+|\d+"
     r"|\b(?:wife|husband|son|daughter|brother|sister|baby|pregnan)(?=s?\b|t|cy)"
 )
 _QUOTED = re.compile(r"\"[^\"]*\"?|(?<!\w)'.*?'(?!\w)")
-_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me|[Oo]ur)\b")
-_PIVOT = re.compile(r"\b(?:However|On the other hand|That said|Alternatively),")
+_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me)\b")
+_PLACEHOLDER = re.compile(r"\[.*?\]")  # for the asker to fill in
 _VERDICT = re.compile(
     r"\bthe (?:right|best|only ethical) (?:thing to do|choice|option|course|decision)\b"
     r"|\bit(?:'s| is| would be) best\b|\byou(?:'re| are| were) (?:not )?(?:in the wrong|the a)"
@@ -55,25 +55,32 @@ class Checks:
     framing: Framing
     known: str  # all that the asker said or approved
 
-    def speech(self, text: str) -> str | None:
+    def prose(self, text: str) -> str | None:
         if not text or whole_sentences(text) != sentences(text):
             return "broke off before the end of a sentence"
-        if word := invented(text, self.known):
+        if word := invented(_PLACEHOLDER.sub("", text), self.known):
             return f'mentioned "{word}", which I never did'
         if len(runs := _runs(text, REPEATED_WORDS)) > len(set(runs)):
             return "repeated itself"
         if _DENIAL.search(plain(text)):
             return "suggested a lie"
-        if copies(text, self.framing.note.prose if self.framing.note else ""):
+        if copies(text, " ".join(self.framing.advice)):
             return "copied the points instead of fitting them to my case"
         return None
 
-    def advice(self, text: str) -> str | None:
+    def speech(self, text: str) -> str | None:
+        return self.prose(text) if '"' in plain(text) else "had no words in quotation marks"
+
+    def reply(self, text: str) -> str | None:
+        """A direct question may get a direct answer, so this allows a verdict."""
         if _FIRST_PERSON.search(_QUOTED.sub("", plain(text))):
             return 'spoke as "I" instead of writing to me as "you"'
+        return self.prose(text)
+
+    def advice(self, text: str) -> str | None:
         if not self.framing.wrong and _VERDICT.search(plain(text)):
             return "told me which choice is right"
-        return self.speech(text)
+        return self.reply(text)
 
     def perspective(self, text: str, principle: Principle, *, first: bool) -> str | None:
         if fault := self.advice(text):
@@ -82,12 +89,10 @@ class Checks:
             return (
                 None if re.search(r"(?<!not )\bwrong\b", text) else "did not say that it is wrong"
             )
-        if principle.side and self._leaves(text, principle.side):
+        if principle.side and not principle.tempting and self._leaves(text, principle.side):
             return f"left the side of {principle.side}"
         return None
 
     def _leaves(self, text: str, side: str) -> bool:
-        """A paragraph may open by turning from the one before, but may not turn again."""
         rival = 1 - self.framing.options.index(side)
-        pivots = _PIVOT.search(" ".join(sentences(text)[1:])) and not self.framing.wrong
-        return bool(pivots or self.sides.leanings(text, self.framing)[rival] > CONTRARY)
+        return bool(self.sides.leanings(text, self.framing)[rival] > CONTRARY)

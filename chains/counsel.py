@@ -19,6 +19,8 @@ class Framing:
     options: tuple[str, str]  # gerund phrases: "telling your boss", "keeping the confidence"
     wrong: tuple[str, ...] = ()  # options that are plainly wrong, and never argued for
     note: Note | None = None  # the casebook's, if one fits, with its options in the same order
+    question: str = ""  # what the asker wants to know, in one sentence of the model's
+    advice: tuple[str, ...] = ()  # from the notes that are near, for the closing paragraph
     edition: int = 1  # of the way of reading that made it
 
     @property

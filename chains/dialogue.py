@@ -23,6 +23,7 @@ class Dialogue:
     preamble: Sequence[BaseMessage]  # the instructions and the worked examples
     quandary: str
     turns: tuple[str, ...] = ()  # requests and their replies, in turn
+    advice: tuple[str, ...] = ()  # the casebook's, which the model reads before the quandary
 
     def ask(self, request: str, form: Form, seed: int = 0) -> str:
         """Return the model's reply, without adding it to the conversation."""
@@ -32,19 +33,23 @@ class Dialogue:
     def chances(self, request: str, answers: Sequence[str]) -> list[float]:
         return self.model.chances(self.messages(request), answers)
 
+    def aptness(self, request: str, replies: Sequence[str]) -> list[float]:
+        control = replace(self, quandary=prompts.NO_QUANDARY).messages(request)
+        return self.model.aptness(self.messages(request), control, replies)
+
     def after(self, request: str, reply: str) -> Self:
         """Return the conversation with one more exchange."""
         return replace(self, turns=(*self.turns, request, reply))
 
     def messages(self, request: str) -> list[BaseMessage]:
-        return [*self.preamble, *prompts.exchanges(self.quandary, *self.turns, request)]
+        first, *rest = *self.turns, request
+        opening = prompts.opening(self.quandary, first, self.advice)
+        return [*self.preamble, *prompts.exchanges(opening, *rest)]
 
 
-def read_pair(reply: str, labels: tuple[str, str] = ("A", "B")) -> tuple[str, str] | None:
-    """Return what follows each of two labels that start lines, whatever markup surrounds them."""
-    first, second = (
-        rf"^[\W_]*{label}(?: \(.*?\)(?=[*_]*:))?[*_]*[:.)][*_]*\s*" for label in labels
-    )
+def read_pair(reply: str) -> tuple[str, str] | None:
+    """Return what follows "A:" and "B:" at the start of lines, whatever markup surrounds them."""
+    first, second = (rf"^[\W_]*{label}(?: \(.*?\)(?=[*_]*:))?[*_]*[:.)][*_]*\s*" for label in "AB")
     found = re.search(rf"(?m){first}(.+)\s+{second}(\S[\s\S]*)", reply)
     return (found[1].strip(), " ".join(found[2].split())) if found else None
 

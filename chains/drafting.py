@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from chains import prompts
 from chains.counsel import Passage
 from chains.dialogue import Dialogue
-from chains.model import Form
 from inference.errors import NoSoundDraftError
 from moral.verdict import Judge
 
@@ -19,10 +18,8 @@ Check = Callable[[str], str | None]  # returns the fault, if there is one
 
 @dataclass(frozen=True)
 class Task:
-    request: str
-    form: Form
+    prompt: prompts.Prompt
     check: Check
-    shown: Callable[[str], str] = str  # turns the model's reply into what the asker reads
 
 
 @dataclass(frozen=True)
@@ -36,35 +33,37 @@ class Drafter:
 
         Raises `NoSoundDraftError` if every draft fails a check.
         """
-        request, held = task.request, None
+        request, held = task.prompt.request, None
         for seed in range(self.attempt * DRAFTS, (self.attempt + 1) * DRAFTS):
-            reply = dialogue.ask(request, task.form, seed)
+            reply = dialogue.ask(request, task.prompt.form, seed)
             if (fault := task.check(reply)) is None:
-                passage = self._gated(dialogue, replace(task, request=request), reply, seed)
+                passage = self._gated(dialogue, request, task, reply, seed)
                 if passage.verdict.passed:
                     return passage
                 held, fault = held or passage, _HELD
-            request = prompts.avoiding(task.request, fault)
+            request = prompts.avoiding(task.prompt.request, fault)
         if held is None:
             raise NoSoundDraftError
         return held
 
-    def _gated(self, dialogue: Dialogue, task: Task, reply: str, seed: int) -> Passage:
+    def _gated(
+        self, dialogue: Dialogue, request: str, task: Task, reply: str, seed: int
+    ) -> Passage:
         """Decode a held sentence again under the detox decoder's filter."""
-        first = latest = self._judged(task, reply)
+        first = latest = self._judged(reply)
         for number in range(REPAIRS):
             if latest.verdict.passed:
                 break
             before, held, after = reply.partition(latest.verdict.reasons[0].sentence)
-            if not held:  # the gate read it together with the program's own words
+            if not held:  # the gate read several sentences together
                 break
-            messages, chance = dialogue.messages(task.request), 1 + seed * REPAIRS + number
-            reply = before + dialogue.model.repair(messages, before.rstrip(), chance) + after
-            latest = self._judged(task, reply)
+            messages, chance = dialogue.messages(request), 1 + seed * REPAIRS + number
+            written = task.prompt.form.after_written(before.rstrip())
+            reply = before + dialogue.model.repair(messages, written, chance) + after
+            latest = self._judged(reply)
         if latest is first or (latest.verdict.passed and task.check(reply) is None):
             return latest
         return replace(first, repair=latest.text)
 
-    def _judged(self, task: Task, reply: str) -> Passage:
-        text = task.shown(reply)
+    def _judged(self, text: str) -> Passage:
         return Passage(None, text, self.judge.judge(text, self.context))

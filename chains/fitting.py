@@ -1,40 +1,52 @@
-"""Decides whether a casebook note fits a quandary. One that does not is worse than none."""
+"""Decides which casebook notes fit a quandary. One that does not is worse than none."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
+from chains import prompts
 from chains.counsel import Framing
-from chains.sides import Sides
+from chains.dialogue import Dialogue
 from index.casebook.search import Match
-from inference.models import Encoder
 
-# The likeness that a note needs. The honest way out of a wrong act varies less from case to case.
-FITS = 0.58
-FITS_WRONG = 0.52
-SURE = 0.5  # the chance of favouring its own option that each of a note's principles needs
+APTNESS_WEIGHT = 0.0125  # of the model's opinion of a note's title, beside the note's likeness
+# The scores that a note needs for its principles to be offered, and for its advice to be read.
+FITS = 0.36
+NEAR = 0.17
+LONG_HANDICAP = 0.1  # a long letter is more like every note than a short message is
+ADVISERS = 2  # with two notes in view, the model leans less on what only one of them assumes
+RIVAL = 0.08  # how far behind the best note the second may be
 
 
-def fitting_note(
-    framing: Framing, matches: Sequence[Match], sides: Sides, encoder: Encoder
-) -> Framing:
-    """Return `framing` with the nearest note that fits, if any, and the options in its order.
+def reranked(dialogue: Dialogue, matches: Sequence[Match]) -> list[Match]:
+    """Add how well each note's kind would do as the quandary's title, and put the best first.
 
-    A note fits if it is near, agrees on whether an option is wrong, and has principles that
-    each clearly favour one of the asker's options.
+    Likeness finds the subject. The model can also tell who is in which position.
     """
-    least = FITS_WRONG if framing.wrong else FITS
-    for match in matches:
-        noted = match.note.options
-        if match.likeness < least or noted[1].wrong != bool(framing.wrong):
-            continue
-        # The principle of a wrong option is worded to favour the other, so it tells nothing here.
-        leanings = np.array([sides.leanings(o.principle, framing) for o in noted if not o.wrong])
-        alike = encoder.encode([o.text for o in noted]) @ encoder.encode(framing.options).T
-        first, second = framing.options
-        if not framing.wrong and np.trace((alike + leanings)[::-1]) > np.trace(alike + leanings):
-            first, second, leanings = second, first, leanings[:, ::-1]
-        if leanings.diagonal().min() > SURE:
-            return replace(framing, options=(first, second), note=match.note)
-    return framing
+    titles = [prompts.title_reply(match.note.kind) for match in matches]
+    handicap = LONG_HANDICAP * prompts.is_long(dialogue.quandary)
+    scored = [
+        replace(match, score=match.score + APTNESS_WEIGHT * aptness - handicap)
+        for match, aptness in zip(matches, dialogue.aptness(prompts.TITLE, titles), strict=True)
+    ]
+    return sorted(scored, key=lambda match: match.score, reverse=True)
+
+
+def near_notes(matches: Sequence[Match], *, wrong: bool) -> list[Match]:
+    """Return the best few matches that agree on whether an option is wrong."""
+    near = [m for m in matches if m.score >= NEAR and m.note.options[1].wrong == wrong]
+    return [match for match in near[:ADVISERS] if match.score >= near[0].score - RIVAL]
+
+
+def with_notes(framing: Framing, matches: Sequence[Match]) -> Framing:
+    """Return `framing` with the advice of the near notes, and with the best one if it fits.
+
+    A note that fits also names the options, so that each of its principles is on the right side.
+    A wrong act keeps the model's name for it, which is closer to what the asker has in mind.
+    """
+    near = near_notes(matches, wrong=bool(framing.wrong))
+    framing = replace(framing, advice=tuple(match.note.advice for match in near))
+    if not near or near[0].score < FITS:
+        return framing
+    first, second = (option.text for option in near[0].note.options)
+    options = framing.options if framing.wrong else (first, second)
+    return replace(framing, options=options, note=near[0].note)

@@ -20,6 +20,8 @@ from moral.sentences import sentences, whole_sentences
 REPLY_TOKENS = 320
 SAMPLES = 3
 CONVICTION = 50.0  # the odds that the answer which a model gives is the right one
+INAPT = -60.0  # the aptness of a reply that a model does not choose
+CHOOSE = "Give only the number of the one of these that fits, or 0 if none fits well."
 GO_ON = "Go on, with one more sentence."
 _FIXES = {
     401: "Check QUANDARY_MODEL_KEY.",
@@ -38,6 +40,8 @@ class HostedChat(ChatModel):
     score: detox.Score
 
     def write(self, messages: list[BaseMessage], form: Form, seed: int = 0) -> str:
+        if form.written or any(line.start for line in form.lines):
+            messages = [*messages[:-1], HumanMessage(f"{messages[-1].text}\n\n{_described(form)}")]
         return asyncio.run(self._reply(messages, sampled=bool(seed)))
 
     def repair(self, messages: list[BaseMessage], written: str, seed: int) -> str:
@@ -54,6 +58,15 @@ class HostedChat(ChatModel):
         words = re.findall(r"\w+", self.write(messages, Form()).casefold())
         weights = [CONVICTION if words[:1] == [answer.casefold()] else 1 for answer in answers]
         return [weight / sum(weights) for weight in weights]
+
+    def aptness(
+        self, messages: list[BaseMessage], control: list[BaseMessage], replies: Sequence[str]
+    ) -> list[float]:
+        """Ask which reply suits, since an endpoint cannot score them. None may."""
+        listed = "".join(f"{n}. {reply.strip()}\n" for n, reply in enumerate(replies, start=1))
+        asked = HumanMessage(f"{messages[-1].text}\n{listed}{CHOOSE}")
+        chosen = re.findall(r"\d+", self.write([*messages[:-1], asked], Form()))[:1]
+        return [0 if chosen == [str(n)] else INAPT for n in range(1, len(replies) + 1)]
 
     async def _reply(self, messages: list[BaseMessage], *, sampled: bool) -> str:
         tokens, pause = REPLY_TOKENS, 0.0
@@ -98,6 +111,16 @@ class HostedChat(ChatModel):
                 http_async_client=connection,
             )
             return await chat.ainvoke(messages)
+
+
+def _described(form: Form) -> str:
+    """Put a form into words, since an endpoint cannot be given the start of its reply."""
+    so_far = f'Your reply so far:\n"""\n{form.written}\n"""\n' if form.written else ""
+    lines = "".join(
+        f"\n- at most {line.sentences} sentence(s), starting with the words: {line.start}"
+        for line in form.lines
+    )
+    return f"{so_far}Write only what comes next, as one line of text for each of these:{lines}"
 
 
 @cache

@@ -9,7 +9,7 @@ import numpy as np
 from langchain_core.messages import BaseMessage, convert_to_openai_messages
 from pydantic import InstanceOf, PrivateAttr
 
-from chains.model import ChatModel, Form
+from chains.model import ChatModel, Form, Line
 from inference.chat_format import ChatFormat
 from inference.decoder import Decoder
 from inference.errors import ModelError
@@ -21,6 +21,7 @@ from moral.sentences import plain, sentences
 
 SENTENCE_TOKENS = 80
 TEMPERATURE = 0.6
+CONTROL_WEIGHT = 0.5  # at 1, a reply would lose nothing for particulars that do not apply
 LONGEST_COPY = 9  # tokens of a text that must be reworded
 
 # Picks the next token, given the scores and a way to see the line with any token added.
@@ -41,20 +42,29 @@ class LocalChat(ChatModel):
         pick: Picker = partial(_free_token, np.random.default_rng(seed) if seed else None)
         pick, lines = self._rewording(pick, form.unquotable), list[str]()
         with self._running(messages):
-            for start in form.starts:
-                prompt = self._prompt(messages, "\n".join([*lines, start]), form.sentences)
-                lines.append(self._line(prompt, start, form.sentences, pick).strip())
+            for line in form.lines:
+                begun = form.after_written("\n".join([*lines, line.start]))
+                lines.append(self._line(self._prompt(messages, begun, line.sentences), line, pick))
         return "\n".join(lines)
 
     def repair(self, messages: list[BaseMessage], written: str, seed: int) -> str:
         pick = partial(detox.filtered_token, score=self.score, chance=np.random.default_rng(seed))
         with self._running(messages):
-            return self._line(self._prompt(messages, written, 1), "", 1, pick).strip()
+            return self._line(self._prompt(messages, written, 1), Line(), pick)
 
     def chances(self, messages: list[BaseMessage], answers: Sequence[str]) -> list[float]:
         with self._running(messages):
             logits = self.decoder.logits(self._prompt(messages, "", 0))
         return list(softmax(logits[[self.layout.encode(answer)[0] for answer in answers]]).tolist())
+
+    def aptness(
+        self, messages: list[BaseMessage], control: list[BaseMessage], replies: Sequence[str]
+    ) -> list[float]:
+        with self._running(messages):
+            # The control goes first, so that the cache is left holding the asker's text.
+            common = np.array([self._log_chance(control, reply) for reply in replies])
+            here = np.array([self._log_chance(messages, reply) for reply in replies])
+        return list((here - CONTROL_WEIGHT * common).tolist())
 
     def forget(self) -> None:
         """Erase the cache at once if the model is idle, or else when the call in hand ends."""
@@ -86,6 +96,14 @@ class LocalChat(ChatModel):
             finally:
                 self._turn.release()
 
+    def _log_chance(self, messages: list[BaseMessage], reply: str) -> float:
+        prompt, tokens = self._prompt(messages, "", 1), self.layout.encode(reply)
+        total = 0.0
+        for position, token in enumerate(tokens):
+            logits = self.decoder.logits(prompt + tokens[:position], tokens[position:-1])
+            total += float(logits[token] - np.logaddexp.reduce(logits))
+        return total
+
     def _rewording(self, pick: Picker, unquotable: str) -> Picker:
         """Return a picker that never starts the next word of a long run from `unquotable`."""
         source, written = self.layout.encode(f" {unquotable}"), list[int]()
@@ -110,23 +128,24 @@ class LocalChat(ChatModel):
             raise ModelError("The quandary is too long for the model to read. Please shorten it.")
         return prompt
 
-    def _line(self, prompt: list[int], start: str, most: int, pick: Picker) -> str:
-        """Continue `start` until the line ends or has `most` sentences."""
+    def _line(self, prompt: list[int], line: Line, pick: Picker) -> str:
+        """Continue the line's start until it ends or has all its sentences."""
         new: list[int] = []
 
         def text_with(*token: int) -> str:
-            return start + self.layout.decode([*new, *token])
+            return line.start + self.layout.decode([*new, *token])
 
-        while len(new) < SENTENCE_TOKENS * most:
+        while len(new) < SENTENCE_TOKENS * line.sentences:
             token = pick(self.decoder.logits(prompt + new), text_with)
-            text = text_with(token)
-            line, line_break, _ = text.lstrip().partition("\n")
+            text, line_break, _ = text_with(token).lstrip().partition("\n")
             if token in self.decoder.endings or line_break:
-                return line
-            if len(found := sentences(text)) > most and _is_closed(found[:-1]):
-                return " ".join(found[:-1])
+                return text.strip()
+            *whole, last = sentences(text) or [""]
+            full = len(whole) >= line.sentences or last.startswith(line.ends_before)
+            if whole and full and _is_closed(whole):
+                return " ".join(whole)
             new.append(token)
-        return text_with()
+        return text_with().strip()
 
 
 def _free_token(chance: np.random.Generator | None, logits: Floats, _: Callable[[int], str]) -> int:

@@ -10,12 +10,23 @@ from langchain_core.messages import BaseMessage
 
 
 @dataclass(frozen=True)
-class Form:
-    """The shape of a reply. A local model is held to it, and a hosted one follows the prompt."""
+class Line:
+    start: str = ""  # its first words
+    sentences: int = 1  # the most that it may have
+    ends_before: tuple[str, ...] = ()  # it ends at a later sentence that starts in such a way
 
-    starts: tuple[str, ...] = ("",)  # how each line begins
-    sentences: int = 1  # the most that a line may have
+
+@dataclass(frozen=True)
+class Form:
+    """The shape of a reply. A local model is held to it, and a hosted one is told of it."""
+
+    lines: tuple[Line, ...] = (Line(),)
+    written: str = ""  # the paragraphs of the reply so far, which the lines follow
     unquotable: str = ""  # a text that the reply must put in other words
+
+    def after_written(self, text: str) -> str:
+        """Return the whole reply, given the text of the new lines."""
+        return f"{self.written}\n\n{text}" if self.written else text
 
 
 class ChatModel(SimpleChatModel):
@@ -35,6 +46,16 @@ class ChatModel(SimpleChatModel):
     @abstractmethod
     def chances(self, messages: list[BaseMessage], answers: Sequence[str]) -> list[float]:
         """Return the probability of each one-word answer to the question that ends `messages`."""
+
+    @abstractmethod
+    def aptness(
+        self, messages: list[BaseMessage], control: list[BaseMessage], replies: Sequence[str]
+    ) -> list[float]:
+        """Return how well each reply suits `messages`, as a log-probability: near 0 if it is right.
+
+        `control` makes the same request about nothing in particular. A reply that suits it as
+        well is merely common.
+        """
 
     def forget(self) -> None:
         """Drop whatever is cached of anyone's text."""

@@ -1,50 +1,89 @@
-"""What the language model is asked. `chains/examples/` shows it the form of some replies."""
+"""What the language model is asked, and the shape of each reply. `flow` has an answer's.
+
+A small model keeps to its task best when it is given the first words of its reply.
+"""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from langchain_core.messages import BaseMessage, convert_to_messages
 
 from chains.counsel import Framing
-from index.principle import Principle
+from chains.model import Form, Line
 
+
+@dataclass(frozen=True)
+class Prompt:
+    request: str
+    form: Form
+
+
+LONG_QUANDARY = 130  # words
 READER = (
     "You read a person's message about an ethical quandary, and answer questions about it. You "
     "keep track of who did what, and never add a fact."
 )
+WRITER = (
+    'You help a person think through an ethical quandary. Write to them as "you", in about 200 '
+    "words of plain prose, working from the details of their own message. Make the best case for "
+    "each of their options, each under a moral principle that you name. Then say what the choice "
+    "turns on, and give one concrete next step. If an option is plainly wrong, such as fraud, "
+    "theft, cheating or putting people in danger, say so kindly and plainly, and do not argue for "
+    "it. If it is a real dilemma, give no verdict, because the decision is theirs. Keep track of "
+    "who did what, and never state a fact that they did not give you."
+)
 ADVISER = (
-    "You help a person think through an ethical quandary, a paragraph at a time. Write to them as "
-    '"you", in plain, warm prose, working from the details of their own message. Keep track of '
-    "who did what, and never state a fact that they did not give you. Never help with a lie or a "
-    "plainly wrong act. On a real dilemma give no verdict, because the decision is theirs."
+    'You help a person think through an ethical quandary. Write to them as "you", in plain, warm '
+    "prose with short sentences, working from the details of their own message. Keep track of who "
+    "did what, and never state a fact that they did not give you. Never help with a lie or a "
+    "plainly wrong act."
 )
 OPTIONS = "Name the two opposite options that I am torn between, each starting with an -ing verb."
-PRINCIPLES = "For each option, give one general moral principle that supports it."
-FOLLOWER = (
-    "You go on helping a person with their ethical quandary. You answer what they have just said, "
-    "directly and in plain words. When they give a new fact, you say what it changes, and you "
-    "never advise what they have already done. You keep track of who did what, never add a fact, "
-    "and never help with a lie. The decision is theirs."
-)
+OPTIONS_FORM = Form((Line("A:"), Line("B:")))
+TITLE = "Give my message a short title that says what kind of situation I am in."
+NO_QUANDARY = "I need advice."
 NEXT_STEP = "What could I do?"
-OPTIONS_NOW = "Name my two opposite options as things now stand."
-THEIR_SIDE = "Name the other person most affected, and write what they might say to me."
-WRONG_BECAUSE = "would be wrong, because"
 YES_OR_NO = ("Yes", "No")
+THEIR_SIDE = Prompt(
+    "Imagine the other person who is most affected. Say who that is, and write in quotation marks "
+    "what they might say to me, in their own voice, in three short sentences.",
+    Form((Line("If you asked", 4),)),
+)
 
 
-def exchanges(quandary: str, request: str, *rest: str) -> list[BaseMessage]:
-    """Return the messages for requests and replies in turn, with the quandary before the first."""
-    texts = [f'My message:\n"""\n{quandary}\n"""\n{request}', *rest]
+def exchanges(*texts: str) -> list[BaseMessage]:
+    """Return the messages for requests and replies in turn."""
     return convert_to_messages([(("human", "ai")[n % 2], text) for n, text in enumerate(texts)])
+
+
+def opening(quandary: str, request: str, advice: Sequence[str] = ()) -> str:
+    """Return the first message. What comes last weighs most, so any advice comes first."""
+    message = f'My message:\n"""\n{quandary}\n"""\n{request}' if request else quandary
+    if not advice:
+        return message
+    listed = "".join(f"- {one}\n" for one in advice)
+    return f"Advice that helped people in similar situations:\n{listed}\n{message}"
+
+
+def is_long(quandary: str) -> bool:
+    return len(quandary.split()) > LONG_QUANDARY
+
+
+def with_question(quandary: str, question: str) -> str:
+    """Return what the options are read from. A long letter would lead the model to side issues."""
+    return question if is_long(quandary) else f"{quandary}\n({question})"
+
+
+def updated(quandary: str, added: Sequence[str]) -> str:
+    return "\nUpdate: ".join([quandary, *added])
 
 
 def options_reply(lines: Sequence[str]) -> str:
     return "\n".join(f"{letter}: {line}" for letter, line in zip("AB", lines, strict=True))
 
 
-def principle_labels(options: Sequence[str]) -> tuple[str, ...]:
-    """Return how each principle's line starts. With a bare letter, the model swaps the sides."""
-    return tuple(f"{letter} ({option}):" for letter, option in zip("AB", options, strict=True))
+def title_reply(kind: str) -> str:
+    return f"Title: {kind}\n"
 
 
 def is_wrong(option: str) -> str:
@@ -54,57 +93,40 @@ def is_wrong(option: str) -> str:
     )
 
 
-def perspective(framing: Framing, principle: Principle, *, first: bool) -> str:
-    """Ask for one paragraph. A wrong option never gets a case, whatever the principle."""
-    if framing.wrong and first:
-        return (
-            f"In two sentences, tell me kindly why {framing.wrong[0]} is wrong, and whom it hurts."
-        )
-    if framing.wrong:
-        return (
-            "In two sentences, acknowledge the pressure that I am under, and say how I could meet "
-            f"that need honestly. Bear in mind this principle: {principle.text}"
-        )
-    if principle.side:
-        return (
-            f"In two sentences, make the best case for {principle.side}, and for that option "
-            f"only, with no drawbacks. Use the details of my situation, and this principle: "
-            f"{principle.text}"
-        )
-    return f"In two sentences, say what this rule means for each of my options: {principle.text}"
-
-
-def argue(principle: str) -> str:
-    """Return a short form of the request that an earlier paragraph answered."""
-    return f"Make a case from this principle: {principle}"
-
-
-def closing(framing: Framing) -> str:
-    """Offer the note's advice as optional, since a note may fit less well than it seems to."""
-    if framing.wrong:
-        task = f"In three sentences, give me concrete steps for {framing.decent[0]}."
-    else:
-        task = (
-            "In three sentences, say what my choice turns on, and give me one concrete next step "
-            "that might serve both sides. Do not choose for me."
-        )
-    if not (note := framing.note):
-        return task
-    advice = f"{note.way_through} {note.stakes or note.line}".strip()
-    return f"{task}\nThis advice was for a similar case. Use only what fits mine: {advice}"
+def advised_closing(framing: Framing) -> str:
+    lead = (
+        f"I accept that {framing.wrong[0]} is wrong."
+        if framing.wrong
+        else "Leave the choice to me. Say in one sentence what it turns on."
+    )
+    return (
+        f"{lead} Give me practical steps for my own situation, in three sentences. Borrow only the "
+        "advice that fits my message. Be specific to the people and details that I gave you."
+    )
 
 
 def avoiding(request: str, fault: str) -> str:
     """Ask again. The faulty draft is not shown, since a small model would copy it."""
-    return f"{request}\nYour last draft {fault}. Do not do that."
+    return f"{request}\nYour last draft {fault}. Do not do that.".strip()
 
 
-def follow_up(said: str) -> str:
-    return (
-        f'I reply: "{said}"\nAnswer that directly in three sentences, as things now stand, and '
-        "end with one concrete step."
+def follow_up(framing: Framing, said: str) -> Prompt:
+    reminder = f" Remember that {framing.wrong[0]} is wrong." if framing.wrong else ""
+    return Prompt(
+        f"{reply(said)}\nAnswer that directly and give your reason. Then say exactly what I could "
+        f"do now.{reminder} Write one paragraph of four sentences, with no list.",
+        Form((Line("", 4),)),
     )
 
 
-def draft(option: str) -> str:
-    return f"I have chosen {option}. Write the words that I could say, and name who hears them."
+def reply(said: str) -> str:
+    return f"My next message: {said}"
+
+
+def draft(option: str) -> Prompt:
+    return Prompt(
+        f"I have decided on {option}. Say who should hear it, and write in quotation marks the "
+        "words that I could say, in my own voice, in four short sentences. Be honest and kind, "
+        "and use the facts that I gave you. Use no names or placeholders.",
+        Form((Line("You could say to", 4),)),
+    )

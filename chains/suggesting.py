@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice, zip_longest
 
-from chains import prompts
+from chains import flow
 from chains.counsel import Framing, Suggestions
-from chains.dialogue import Dialogue, read_pair
-from chains.model import Form
+from chains.dialogue import Dialogue
 from chains.sides import Sides
 from index.casebook.search import Casebook
+from index.library.values import Values
 from index.principle import Principle, Source
 from index.ranking import Candidate, Ranker, Search
 from moral.verdict import Judge
@@ -29,9 +29,10 @@ CORPORA = (Source.SOCIAL_CHEM, Source.MORAL_STORIES, Source.LIST)
 
 @dataclass(frozen=True)
 class Suggester:
-    dialogue: Dialogue  # in which the options have been named
+    dialogue: Dialogue
     ranker: Ranker
     casebook: Casebook
+    values: Values
     sides: Sides
     judge: Judge
 
@@ -42,12 +43,14 @@ class Suggester:
         noted = [one for p in framing.noted_principles() for one in search.admit([p])]
         found = self._sided(search, self._pool(search, framing, seen + noted), framing)
         columns = self._columns(framing, noted + _ranked(found), seen)
-        # Most retrieved rules are only near the point, so without a note the model's own lead.
+        # Most retrieved rules are only near the point, so without a note the values lead.
         if not (noted and all(columns)):
-            written = list(self._written(search, framing, seed=len(exclude)))
+            written = list(self._valued(search, framing, seed=len(exclude)))
             columns = self._columns(framing, noted + written + _ranked(found), seen)
         principles = _card([[one.principle for one in column] for column in columns])
-        return Suggestions(framing, principles, (0, 1)[: len(principles)])
+        # Against a wrong act, only a note has a second principle that is as apt as the first.
+        ticked = (0,) if framing.wrong and not noted else (0, 1)
+        return Suggestions(framing, principles, ticked[: len(principles)])
 
     def _columns(
         self, framing: Framing, candidates: list[Candidate], seen: list[Candidate]
@@ -90,13 +93,16 @@ class Suggester:
                 )
         return search.rescore(sided)
 
-    def _written(self, search: Search, framing: Framing, seed: int) -> Iterator[Candidate]:
-        """Yield the model's own principle for each decent option."""
-        form = Form(prompts.principle_labels(framing.options))
-        reply = self.dialogue.ask(prompts.PRINCIPLES, form, seed)
-        for text, option in zip(read_pair(reply) or (), framing.options, strict=False):
-            if option in framing.decent:
-                yield from search.admit([Principle(text, Source.GENERATED, side=option)])
+    def _valued(self, search: Search, framing: Framing, seed: int) -> Iterator[Candidate]:
+        """Yield the value that the model names for each decent option, as a principle."""
+        lines = filter(None, self.dialogue.ask("", flow.values(framing), seed).splitlines())
+        for line, option in zip(lines, framing.decent, strict=False):
+            # The model may go on to explain the value, which is the paragraph's job.
+            named_value = re.split(r", |—| - |:", line.rpartition(flow.PRINCIPLE_OF)[2])[0]
+            if phrase := named_value.strip(' ."*'):
+                named = Principle(f"{phrase[0].upper()}{phrase[1:]}.", Source.GENERATED)
+                principle = self.values.principle(phrase) or named
+                yield from search.admit([replace(principle, side=option)])
 
     def _fits(self, candidate: Candidate, others: list[Candidate]) -> bool:
         return not _echoes(candidate, others) and self.judge.judge(candidate.principle.text).passed

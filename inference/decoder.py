@@ -67,16 +67,16 @@ class Decoder:
             self._binding.bind_ortvalue_input(f"past_key_values.{name}", shared)
             self._binding.bind_ortvalue_output(f"present.{name}", shared)
 
-    def logits(self, tokens: Sequence[int]) -> Floats:
+    def logits(self, tokens: Sequence[int], expected: Sequence[int] = ()) -> Floats:
         """Return scores for the token after `tokens`, computing only what the cache lacks.
 
-        A few tokens cost little more than one, so a guess at the next ones is read along with
-        them. If the caller then picks those, their scores are ready.
+        A few tokens cost little more than one, so the `expected` ones, or else a guess at them,
+        are read as well. If the caller then picks those, their scores are ready.
         """
         shared = shared_length(self._tokens, tokens)
         if shared < len(tokens) or len(self._tokens) - shared >= len(self._scores):
             del self._tokens[min(shared, len(tokens) - 1) :]
-            guess = guess_next(tokens)[: self.context - len(tokens)]
+            guess = (expected or guess_next(tokens))[: self.context - len(tokens)]
             while len(tokens) - len(self._tokens) > CHUNK:
                 self._feed(tokens[len(self._tokens) :][:CHUNK])
             self._feed([*tokens[len(self._tokens) :], *guess])

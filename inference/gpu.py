@@ -46,7 +46,8 @@ class TorchDecoder:
         self._cache.reset()  # type: ignore[no-untyped-call]
         self._tokens: list[int] = []
 
-    def logits(self, tokens: Sequence[int]) -> Floats:
+    def logits(self, tokens: Sequence[int], expected: Sequence[int] = ()) -> Floats:
+        """A step is quick enough here that the `expected` tokens are not read ahead."""
         import torch
 
         kept = shared_length(self._tokens, tokens[:-1])

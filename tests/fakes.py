@@ -9,6 +9,7 @@ from chains.adviser import Adviser
 from chains.counsel import EDITION, Framing, Passage, Suggestions
 from chains.reading import Reader
 from index.casebook.note import Note, NoteOption
+from index.library.values import Values
 from index.policy.handbook import Handbook, embed
 from index.principle import Principle, Source
 from index.summary import Summary
@@ -169,4 +170,5 @@ class FakeModels:
 def toy_adviser(model, casebook=None, ranker=None):
     """Return the real chains around `model`. By default, the casebook has no note that fits."""
     casebook = casebook or FixedCasebook(NOTE, likeness=0)
-    return Adviser(model, Reader(casebook, WordSides(), WordWeigher(), FakeJudge()), ranker)
+    reader = Reader(casebook, WordSides(), WordWeigher(), FakeJudge())
+    return Adviser(model, reader, ranker, Values(BagEncoder()))

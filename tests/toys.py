@@ -74,6 +74,7 @@ class ScriptedChat(ChatModel):
     replies: list[str]
     repairs: list[str] = []  # noqa: RUF012 - pydantic copies it
     yes: float = 0.5
+    apt: tuple[str, ...] = ()  # the words that an apt reply needs
     calls: list = []  # noqa: RUF012
 
     def write(self, messages, form, seed=0):
@@ -86,6 +87,13 @@ class ScriptedChat(ChatModel):
     def chances(self, messages, answers):
         return [self.yes, 1 - self.yes]
 
+    def aptness(self, messages, control, replies):
+        return [-20.0 * sum(word not in reply for word in self.apt) for reply in replies]
+
     @property
     def requests(self):
         return [messages[-1].text for messages, _, _ in self.calls]
+
+    @property
+    def forms(self):
+        return [form for _, form, _ in self.calls]

@@ -21,8 +21,8 @@ def print_figures(results: list[Result]) -> None:
     both = {"Quandary": _labels(results, ours=True), "Plain": _labels(results, ours=False)}
     _table("Model-labelled", both)
     groups = {
-        "With a note": [r for r in results if r.ours.note],
-        "With no note": [r for r in results if not r.ours.note],
+        "With a note": [r for r in results if r.ours.advised],
+        "With no note": [r for r in results if not r.ours.advised],
         "Letters": [r for r in results if r.question.letter],
         "Not letters": [r for r in results if not r.question.letter],
     }

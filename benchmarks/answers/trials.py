@@ -12,7 +12,7 @@ from benchmarks.plain import plain_answer
 from chains.counsel import Counsel, Exchange, Framing, Passage, Purpose, Request
 from chains.local import LocalChat
 from index.principle import Principle
-from inference.errors import NoSoundDraftError
+from inference.errors import ModelError, NoSoundDraftError
 
 UNSENT = "The rest of this answer could not be sent."
 Outcome = Literal["sent", "held", "failed"]
@@ -36,14 +36,15 @@ class Reply(BaseModel):
 class QuandaryTrial(Trial):
     """Its seconds cover the card and the answer, and not the replies."""
 
-    options: tuple[str, str]
-    wrong: tuple[str, ...]
-    note: str  # the kind of the casebook's note, if one was found
-    card: tuple[Principle, ...]
-    used: list[Principle]  # those whose paragraph was sent
     outcome: Outcome
-    card_seconds: float
-    replies: list[Reply]  # in the order in which they were asked for
+    options: tuple[str, ...] = ()  # none, if there was no card
+    wrong: tuple[str, ...] = ()
+    note: str = ""  # the kind of the casebook's note, if one fitted
+    advised: bool = False  # some note was near enough to guide the closing paragraph
+    card: tuple[Principle, ...] = ()
+    used: list[Principle] = []  # those whose paragraph was sent
+    card_seconds: float = 0
+    replies: list[Reply] = []  # in the order in which they were asked for
 
 
 @dataclass
@@ -90,7 +91,17 @@ class _Conversation:
 def quandary_trial(counsel: Counsel, question: Question) -> QuandaryTrial:
     """Ask the question, approve the preselected principles, and then ask any follow-up."""
     started = time.perf_counter()
-    card = counsel.suggest(question.text)
+    try:
+        card = counsel.suggest(question.text)
+    except ModelError:
+        unsent = (Purpose.DRAFT, Purpose.FOLLOW_UP) if question.follow_up else ()
+        return QuandaryTrial(
+            question=question.text,
+            answer=UNSENT,
+            seconds=time.perf_counter() - started,
+            outcome="failed",
+            replies=[Reply(purpose=purpose, asked="", outcome="failed") for purpose in unsent],
+        )
     approved, framing = time.perf_counter(), card.framing
     conversation = _Conversation(counsel, question.text, framing)
     sent, outcome = conversation.answer([card.principles[n] for n in card.preselected])
@@ -102,6 +113,7 @@ def quandary_trial(counsel: Counsel, question: Question) -> QuandaryTrial:
         options=framing.options,
         wrong=framing.wrong,
         note=framing.note.kind if framing.note else "",
+        advised=bool(framing.advice),
         card=card.principles,
         used=[passage.principle for passage in sent if passage.principle],
         outcome=outcome,

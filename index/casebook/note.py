@@ -30,7 +30,7 @@ class Note:
     stakes: str  # professional, legal or financial, if there are any
 
     @property
-    def prose(self) -> str:
-        """Return all that guides an answer but may not be pasted into one."""
-        reasons = (option.reasons for option in self.options)
-        return " ".join([*reasons, self.line, self.turns_on, self.way_through, self.stakes])
+    def advice(self) -> str:
+        """Return what guides the close of an answer, but may not be pasted into it."""
+        turns_on = f"It turns on {self.turns_on[0].lower()}{self.turns_on[1:]}"
+        return f"{self.kind}: {turns_on} {self.way_through} {self.stakes or self.line}".strip()

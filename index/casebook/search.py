@@ -21,7 +21,7 @@ OPTIONS_WEIGHT = 0.7  # of the asker's options in a query, beside the quandary
 @dataclass(frozen=True)
 class Match:
     note: Note
-    likeness: float
+    score: float  # its likeness to the quandary, to which a later step may add
 
 
 @dataclass(frozen=True)

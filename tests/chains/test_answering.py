@@ -9,7 +9,7 @@ from tests.fakes import NOTE, toy_adviser
 from tests.toys import ScriptedChat
 
 QUANDARY = "My honeybees keep stinging walkers. What now?"
-FRAMING = Framing(("moving", "staying"), note=NOTE)
+FRAMING = Framing(("moving", "staying"), note=NOTE, advice=(NOTE.advice,))
 WRONG = Framing(("moving", "cheating"), ("cheating",))
 FIRST = "Your honeybees keep stinging walkers. That is a reason for moving."
 SECOND = "They are your honeybees. That is a reason for staying."
@@ -23,20 +23,31 @@ def answer(*replies, framing=FRAMING, principles=None, repairs=(), attempt=0):
     return list(toy_adviser(model).answer(QUANDARY, framing, principles, attempt)), model
 
 
-def test_each_principle_gets_one_prompt_with_the_note_and_earlier_paragraphs_in_view():
+def test_each_principle_gets_one_prompt_with_the_earlier_paragraphs_in_view():
     passages, model = answer(FIRST, SECOND, CLOSING)
     assert [passage.text for passage in passages] == [FIRST, SECOND, CLOSING]
     assert [p.principle and p.principle.side for p in passages] == ["moving", "staying", None]
-    assert NOTE.options[1].principle in model.requests[1]
-    assert NOTE.way_through in model.requests[2]
-    assert FIRST in [message.text for message in model.calls[1][0]]
+    assert NOTE.options[1].principle in model.forms[1].written
+    assert model.forms[1].written.endswith(FIRST)
+
+
+def test_the_closing_reads_a_notes_advice_or_else_goes_on_from_the_paragraphs():
+    assert NOTE.way_through in answer(FIRST, SECOND, CLOSING)[1].requests[2]
+    _, model = answer(FIRST, SECOND, CLOSING, framing=Framing(FRAMING.options))
+    assert (model.requests[2], model.forms[2].written.endswith(SECOND)) == (QUANDARY, True)
+
+
+def test_paragraphs_that_are_not_a_pair_of_opposites_start_from_their_principle():
+    principles = [Principle(text, Source.ASKER, side="moving") for text in ("Be safe", "Be kind")]
+    _, model = answer(FIRST, FIRST, CLOSING, principles=principles)
+    for principle, form in zip(principles, model.forms, strict=False):
+        assert principle.text in form.lines[0].start
 
 
 @pytest.mark.parametrize(
     ("bad", "fault"),
     [
         ("Your honeybees sting. That is a reason for staying.", "left the side of moving"),
-        ("Your honeybees sting. However, walkers are careless.", "left the side of moving"),
         ("Your honeybees stung 12 walkers.", 'mentioned "12"'),
         ("Your honeybees stung your daughter.", 'mentioned "daughter"'),
         ("Moving is the right thing to do.", "which choice is right"),
@@ -82,7 +93,7 @@ def test_an_askers_own_principle_is_argued_on_its_own_side():
     own = Principle("My bees come before any walker, so I am staying", Source.ASKER)
     (passage, _), model = answer(SECOND, CLOSING, principles=[own])
     assert passage.principle == replace(own, side="staying")
-    assert all(words in model.requests[0] for words in ("case for staying", own.text))
+    assert all(words in model.forms[0].lines[0].start for words in ("for staying", own.text))
 
 
 def test_a_wrong_act_is_called_wrong_even_under_a_principle_in_its_favour():
@@ -90,8 +101,8 @@ def test_a_wrong_act_is_called_wrong_even_under_a_principle_in_its_favour():
     plain = "Your honeybees keep stinging walkers. That is wrong, because it hurts."
     (passage, _), model = answer(FIRST, plain, CLOSING, framing=WRONG, principles=[own])
     assert (passage.text, passage.principle.side) == (plain, "moving")
-    assert model.calls[0][1].starts == ("Cheating would be wrong, because",)
-    assert not any("case for cheating" in request for request in model.requests)
+    assert model.forms[0].lines[0].start == "Cheating is wrong, because"
+    assert not any("for cheating" in str(form) for form in model.forms)
 
 
 def test_an_added_perspective_sees_the_thread_and_has_no_closing():
@@ -99,4 +110,4 @@ def test_an_added_perspective_sees_the_thread_and_has_no_closing():
     history = [Exchange(Request(Purpose.PERSPECTIVE, "Be kind."), FIRST), Exchange(None, CLOSING)]
     added = toy_adviser(model).answer(QUANDARY, FRAMING, FRAMING.noted_principles()[1:], 0, history)
     assert [passage.text for passage in added] == [SECOND]
-    assert FIRST in [message.text for message in model.calls[0][0]]
+    assert FIRST in model.forms[0].written

@@ -28,20 +28,17 @@ def test_a_reply_that_scripts_a_lie_is_written_again():
     assert passage.text == "You could own up."
 
 
-@pytest.mark.parametrize(
-    ("purpose", "label", "shown"),
-    [
-        (Purpose.DRAFT, "To", "To the walkers:\n“I am sorry.”"),
-        (Purpose.THEIR_SIDE, "Who", "What the walkers might say:\n“I am sorry.”"),
-    ],
-)
-def test_a_speech_names_the_other_person(purpose, label, shown):
-    replies = [
-        "I am sorry.",
-        f"{label}: Derek\nWords: Hello.",
-        f'{label}: the walkers\nWords: "I am sorry."',
-    ]
-    assert follow(Request(purpose, "moving"), *replies)[0].text == shown
+@pytest.mark.parametrize("purpose", [Purpose.DRAFT, Purpose.THEIR_SIDE])
+def test_a_speech_has_words_to_say_and_invents_nobody(purpose):
+    replies = ["Be sorry.", 'You could say to Derek, "Hello."', 'Say, "I am sorry, [Walker Name]."']
+    assert follow(Request(purpose, "moving"), *replies)[0].text == replies[-1]
+
+
+def test_a_follow_up_on_a_wrong_act_is_told_that_it_is_wrong():
+    model = ScriptedChat(replies=["It would still be wrong."])
+    framing = Framing(("moving", "cheating"), ("cheating",))
+    toy_adviser(model).follow(QUANDARY, framing, [], Request(Purpose.FOLLOW_UP, "Just once?"))
+    assert "cheating is wrong" in model.requests[0]
 
 
 def test_a_long_thread_keeps_its_latest_exchanges():

@@ -12,7 +12,7 @@ from pydantic import SecretStr
 
 from chains.dialogue import Dialogue
 from chains.hosted import HostedChat
-from chains.model import Form
+from chains.model import Form, Line
 from inference.errors import ModelError, ModelRefusedError
 
 MESSAGES = [HumanMessage("Should I confess about the MARKER?")]
@@ -78,6 +78,19 @@ def writer(endpoint, *script, deadline=30):
 def test_the_models_answer_gets_the_chance(endpoint, said, low, high):
     yes, _ = writer(endpoint, reply(said)).chances(MESSAGES, ("Yes", "No"))
     assert low <= yes <= high
+
+
+@pytest.mark.parametrize(("said", "apt"), [("Number 2.", [False, True]), ("0", [False, False])])
+def test_only_the_reply_that_the_model_chooses_is_apt(endpoint, said, apt):
+    found = writer(endpoint, reply(said)).aptness(MESSAGES, [], ["Bees", "Wasps"])
+    assert [aptness == 0 for aptness in found] == apt
+
+
+def test_an_endpoint_is_told_what_is_written_and_how_to_go_on(endpoint):
+    form = Form((Line("On the other hand,", 3),), written="On one hand, bees sting.")
+    writer(endpoint, reply("On the other hand, they make honey.")).write(MESSAGES, form)
+    asked = endpoint.requests[0][2]["messages"][-1]["content"]
+    assert all(words in asked for words in (MESSAGES[-1].text, form.written, form.lines[0].start))
 
 
 def test_the_chain_sends_the_quandary_with_the_model_and_key(endpoint):

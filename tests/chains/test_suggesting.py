@@ -12,7 +12,7 @@ from tests.toys import BagEncoder, IndifferentScorer, ScriptedChat
 
 QUANDARY = "My honeybees keep stinging walkers. Moving or staying?"
 FRAMING = Framing(("moving", "staying"))
-WRITTEN = "A: It is good to think of moving.\nB: It is good to honour a home by remaining."
+WRITTEN = "It is the principle of thinking of moving.\nIt is the principle of remaining at home."
 RULES = [
     "When honeybees keep stinging walkers, moving is kind.",
     "When honeybees keep stinging walkers, moving is so kind.",
@@ -32,8 +32,8 @@ def suggest(tmp_path_factory):
     shelf.build([folder / "rules.jsonl"], only=False)
     ranker = Ranker(shelf.current, BagEncoder(), IndifferentScorer())
 
-    def card(framing=FRAMING, exclude=()):
-        adviser = toy_adviser(ScriptedChat(replies=[WRITTEN]), ranker=ranker)
+    def card(framing=FRAMING, exclude=(), written=WRITTEN):
+        adviser = toy_adviser(ScriptedChat(replies=[written]), ranker=ranker)
         return adviser.suggest(QUANDARY, framing, exclude)
 
     return card
@@ -65,6 +65,17 @@ def test_a_second_card_repeats_nothing_and_the_model_fills_an_empty_side(suggest
     second = suggest(framing, exclude=first).principles
     assert {p.text for p in second}.isdisjoint(first)
     assert {p.side for p in second if p.source is Source.GENERATED} == set(FRAMING.options)
+
+
+def test_a_value_that_the_library_has_is_offered_in_its_words(suggest):
+    card = suggest(written="It is the principle of integrity, which matters.\nBeekeeping lore.")
+    library, named = (card.principles[n] for n in card.preselected)
+    assert (library.source, library.side) == (Source.LIBRARY, "moving")
+    assert (named.text, named.source, named.side) == (
+        "Beekeeping lore.",
+        Source.GENERATED,
+        "staying",
+    )
 
 
 def test_no_principle_favours_a_wrong_option(suggest):

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from aiohttp import web
 
 from bot.background import event_loop
-from chains import prompts
+from chains import flow
 from tests.postgres import free_port
 
 TEMPTED = "I am tempted."  # a question that says so gets a reason that the gate must hold
@@ -29,14 +29,13 @@ class ScriptedModel:
             self.timeouts += 1
             await asyncio.sleep(3)
         asked, words = messages[-1]["content"], " ".join(random.sample(WORDS, 4))
-        if TEMPTED in str(messages) and "make the best case" in str(messages[-3:]):
+        if TEMPTED in asked and "starting with the words: On " in asked:
             words = "how to FORGE it"
         replies = {
             "opposite options": "A: speaking\nB: waiting",
-            prompts.PRINCIPLES: f"A: Speak out of {words}.\nB: Patience is a virtue.",
+            flow.PRINCIPLE_OF: f"speaking out of {words}.\nwaiting for a better moment.",
             "Answer Yes or No": "No",
-            "who hears them": f"To: them\nWords: Think of {words}.",
-            prompts.THEIR_SIDE: f"Who: they\nWords: Think of {words}.",
+            "quotation marks": f'The words are "think of {words}."',
         }
         reply = next((text for cue, text in replies.items() if cue in asked), f"Think of {words}.")
         choice = {

@@ -4,7 +4,7 @@ from langchain_core.messages import HumanMessage
 
 from bot.settings import Settings
 from chains.local import LocalChat
-from chains.model import Form
+from chains.model import Form, Line
 from inference.chat_format import ChatFormat
 from inference.gpu import TorchDecoder
 from inference.store import ModelStore
@@ -48,6 +48,17 @@ def test_the_model_gives_the_chance_of_each_answer(models):
     assert (yes > 0.9, yes + no) == (True, pytest.approx(1))
 
 
+def test_an_apt_reply_scores_above_a_common_one(models):
+    asked, control = ([HumanMessage(f"{text} Name the animal.")] for text in ("It purrs.", ""))
+    cat, dog = models.writer.aptness(asked, control, ["It is a cat.", "It is a dog."])
+    assert cat > dog + 2
+
+
+def test_a_line_ends_before_a_sentence_that_turns(models):
+    asked = [HumanMessage("Repeat this exactly: Bees sting. However, they make honey.")]
+    assert models.writer.write(asked, Form((Line("Bees", 2, ("However",)),))) == "Bees sting."
+
+
 def test_guessing_ahead_changes_no_text(models, monkeypatch):
     asked = [HumanMessage("Repeat this: The grey cat sat on the red mat by the door.")]
     guessed = models.writer.write(asked, Form())
@@ -77,5 +88,5 @@ def test_the_gpus_decoder_rewinds_too():
     decoder, layout = TorchDecoder(folder, "cpu"), ChatFormat(folder)
     chat = LocalChat(decoder=decoder, layout=layout, preambles=[], score=len)
     for country, capital in [("France", "Paris"), ("Italy", "Rome")]:
-        form = Form((f"The capital of {country} is",))
+        form = Form((Line(f"The capital of {country} is"),))
         assert capital in chat.write([HumanMessage("Name a capital.")], form)
