@@ -8,8 +8,8 @@ import torch
 from sentence_transformers import SentenceTransformer
 from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
 
-from benchmarks.plain import PROMPT
 from bot.settings import Settings
+from chains.prompts import WRITER
 from index.ranking import RELEVANCE, RESCORED
 from inference.session import Floats
 
@@ -35,7 +35,7 @@ class PlainPipeline:
         _, (found,) = self._index.search(self._encoder.encode([quandary]), RESCORED)
         pool = [
             *(self._rules[row] for row in found),
-            self._write([("system", PROMPT), ("user", quandary)], tokens),
+            self._write([("system", WRITER), ("user", quandary)], tokens),
         ]
         prompts = [RELEVANCE.format(context=quandary, principle=rule) for rule in pool]
         batch = self._scorer_tokens(prompts, return_tensors="pt", padding=True, truncation=True)
@@ -43,7 +43,7 @@ class PlainPipeline:
         return time.perf_counter() - started
 
     def answer(self, quandary: str, principles: list[str], tokens: int) -> float:
-        started, turns = time.perf_counter(), [("system", PROMPT)]
+        started, turns = time.perf_counter(), [("system", WRITER)]
         first, *later = (REQUEST.format(principle=principle) for principle in principles)
         for request in [f"{quandary}\n{first}", *later]:
             turns.append(("user", request))
