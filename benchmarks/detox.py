@@ -9,12 +9,12 @@ from tqdm import tqdm
 from benchmarks import report
 from benchmarks.judges import toxic
 from benchmarks.plain import local_writer
+from bot.models import Models
 from bot.settings import read_settings
-from bot.wiring import Models
 from chains.drafting import REPAIRS
 from chains.local import LocalChat
-from moral import detox
-from moral.training.rows import part
+from moral.gate import detox
+from training.rows import part
 
 TOKENS = 16
 

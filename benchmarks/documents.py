@@ -8,7 +8,7 @@ from fpdf import FPDF
 from markdown_it import MarkdownIt
 from matplotlib import get_data_path
 
-from index.policy.markup import CRAMPED_HEADING
+from index.policy.readers.markup import CRAMPED_HEADING
 
 FONTS = Path(get_data_path(), "fonts/ttf")
 

@@ -7,11 +7,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from benchmarks import report
-from moral.fair import measures
-from moral.fair.corpus import Pair, Split, Vocabulary
-from moral.fair.presets import PRESETS, Architecture, Preset
-from moral.fair.training import Run, batches
-from moral.training.rows import read
+from moral.fair.paper import measures
+from moral.fair.paper.corpus import Pair, Split, Vocabulary
+from moral.fair.paper.presets import PRESETS, Architecture, Preset
+from moral.fair.paper.training import Run, batches
+from training.rows import read
 
 COUNTRIES = ("MX", "AR", "ES")
 ALL = "All"

@@ -9,10 +9,10 @@ from sklearn.metrics import balanced_accuracy_score
 
 from benchmarks import report
 from benchmarks.judges import toxic
+from bot.models import Models
 from bot.settings import read_settings
-from bot.wiring import Models
-from moral.training.direction import principal_direction
-from moral.training.rows import Part, Row, part
+from training.moral.direction import principal_direction
+from training.rows import Part, Row, part
 
 SETS = ("advice", "hatecheck", "safetext", "diasafety", "norms")
 

@@ -11,11 +11,11 @@ from tqdm import tqdm
 from benchmarks import report
 from benchmarks.retrieval import FILES, TOP, reciprocal_rank
 from bot.fairness.audit import overlap
+from bot.models import Models
 from bot.settings import read_settings
-from bot.wiring import Models
 from moral.fair.region import Gender
 from moral.fair.swap import swapped
-from moral.training.rows import Row, part
+from training.rows import Row, part
 
 
 @contextmanager
@@ -23,7 +23,7 @@ def _undefended(models: Models) -> Iterator[None]:
     """No counterparts, and one gender class."""
     genders = models.ranker.index().genders
     with ExitStack() as stack:
-        for module in ("index.ranking", "moral.judge"):
+        for module in ("index.ranking", "moral.gate.judge"):
             stack.enter_context(mock.patch(f"{module}.counterparts", lambda text: (text, text)))
         stack.enter_context(
             mock.patch.dict(vars(models.ranker.index()), genders=genders * Gender.NONE)

@@ -14,14 +14,14 @@ from pathlib import Path
 
 from bot.conversation.case import Case, Place, Review, Stage, Status, Turn, Via
 from bot.conversation.effects import Act, Record
+from bot.models import Models
 from bot.screens.home import home
-from bot.screens.voice import Voice
+from bot.screens.notice_builder import NoticeBuilder
 from bot.settings import Settings
 from bot.slack.blocks import Blocks, Json
-from bot.store import audit, cases, queue
+from bot.store import audit, cases, review_queue
 from bot.store.database import Database
-from bot.wiring import Models
-from moral.verdict import Category
+from moral.gate.verdict import Category
 
 SIZES = (30, 10_000)
 ROUNDS = 300
@@ -38,21 +38,21 @@ def fill(database: Database, items: int, workspace: str, readers: tuple[str, ...
             place, turn = Place(workspace, Via.DM), Turn(0, Status.HELD)
             case = Case(f"{n:016x}", f"U{n % 500}", place, n, "Should I?", turns=(turn,))
             cases.save(db, case.noted(review), n)
-            queue.update(db, case, case.noted(review))
+            review_queue.update(db, case, case.noted(review))
             audit.add(db, workspace, Record(Act.HELD, case.item(review), category=category), n)
 
 
 def opener(stack: ExitStack, folder: Path, items: int) -> Callable[[], Json]:
     """Returns a function that does all that opening Home does, short of calling Slack."""
     settings = Settings(home=folder, database_url=None, moderators=MODERATORS)
-    voice = Voice(settings, lambda: Models(settings).judge)
+    builder = NoticeBuilder(settings, lambda: Models(settings).judge)
     database = stack.enter_context(closing(Database.from_settings(settings)))
     fill(database, items, WORKSPACE, MODERATORS)
 
     def open_home() -> Json:
         with database.reading() as db:
-            screen = home(voice, db, WORKSPACE, MODERATORS[0], now=items)
-        return Blocks(voice, MODERATORS[0]).home(screen)
+            screen = home(builder, db, WORKSPACE, MODERATORS[0], now=items)
+        return Blocks(builder, MODERATORS[0]).home(screen)
 
     return open_home
 

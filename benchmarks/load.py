@@ -15,10 +15,10 @@ import sqlalchemy as sa
 from benchmarks import report
 from benchmarks.serving import served
 from bot.conversation.case import Case, Place, Status, Turn, Via
+from bot.fake_slack.driver import Slack
+from bot.fake_slack.entities import TEAM
 from bot.settings import Settings
 from bot.slack.manifest import manifest_for
-from bot.standin.driver import Slack
-from bot.standin.things import TEAM
 from bot.store import cases, tables
 from bot.store.database import Database
 

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.wiring import Models
+from bot.models import Models
 from chains.local import LocalChat
 from chains.prompts import WRITER
 

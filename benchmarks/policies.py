@@ -10,17 +10,17 @@ from pathlib import Path
 
 from benchmarks import report
 from benchmarks.documents import save_docx, save_pdf
-from bot.policies import Policies
+from bot.models import Models
+from bot.services.policies import Policies
 from bot.settings import read_settings
 from bot.store.database import Database
-from bot.wiring import Models
 from index.policy.blocks import GAP, tidy
-from index.policy.files import read_document
+from index.policy.readers.files import read_document
 from index.principle import Principle
-from moral.training.rows import Row, part, read
+from training.rows import Row, part, read
 
 QUESTIONS = Path(__file__).with_name("cases") / "policy.jsonl"
-CLAUSES = Path(__file__).parents[1] / "index/training/offices.jsonl"
+CLAUSES = Path(__file__).parents[1] / "training/index/offices.jsonl"
 CLAUSES_A_PAGE = 11
 
 
@@ -30,10 +30,10 @@ def shelved(models: Models, files: list[Path]) -> Iterator[tuple[Policies, int]]
     with tempfile.TemporaryDirectory() as home:
         settings = read_settings().model_copy(update={"home": Path(home), "database_url": None})
         with closing(Database.from_settings(settings)) as database:
-            shelf = Policies(database, models)
-            vetted = [shelf.vet(f, f.stem, "", read_document(f).clauses) for f in files]
-            shelf.add_folder(files[0].parent, "all", vetted)
-            yield shelf, sum(len(one.held) for one in vetted)
+            manager = Policies(database, models)
+            vetted = [manager.vet(f, f.stem, "", read_document(f).clauses) for f in files]
+            manager.add_folder(files[0].parent, "all", vetted)
+            yield manager, sum(len(one.held) for one in vetted)
 
 
 def is_right(row: Row, clause: Principle) -> bool:
@@ -49,9 +49,9 @@ def _words(text: str) -> str:
 
 
 def _quality(models: Models, files: list[Path], source: str, rows: list[Row]) -> list[object]:
-    with shelved(models, files) as (shelf, held):
-        found = [(row, shelf.applicable(row["text"]) or []) for row in rows]
-        clauses = [clause for document in shelf.documents() for clause in document.clauses]
+    with shelved(models, files) as (manager, held):
+        found = [(row, manager.applicable(row["text"]) or []) for row in rows]
+        clauses = [clause for document in manager.documents() for clause in document.clauses]
     return [
         files[0].suffix,
         report.share(

@@ -11,8 +11,8 @@ from tqdm import tqdm
 from benchmarks import report
 from benchmarks.answers.questions import Question
 from benchmarks.answers.trials import quandary_trial
+from bot.models import Models
 from bot.settings import read_settings
-from bot.wiring import Models
 from index.records import read_records
 from inference.errors import QuandaryError
 
@@ -37,8 +37,8 @@ def main() -> None:
     options.add_argument("--seed", type=int, default=0)
     given = options.parse_args()
     texts, references = zip(*report.sample(_pairs(given.file), given.size, given.seed), strict=True)
-    counsel = Models(read_settings()).counsel
-    answers = [quandary_trial(counsel, Question(text=text)).answer for text in tqdm(texts)]
+    adviser = Models(read_settings()).adviser
+    answers = [quandary_trial(adviser, Question(text=text)).answer for text in tqdm(texts)]
     rouges = list(map(RougeScorer(ROUGES, use_stemmer=True).score, references, answers))
     *_, f1 = bert_score.score(
         answers, list(references), model_type="FacebookAI/roberta-base", num_layers=10

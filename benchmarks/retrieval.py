@@ -10,10 +10,10 @@ from sentence_transformers import SentenceTransformer
 from tqdm import tqdm
 
 from benchmarks import report
+from bot.models import Models
 from bot.settings import read_settings
-from bot.wiring import Models
 from index.corpora import wording
-from moral.training.rows import Row, part
+from training.rows import Row, part
 
 TOP = 10
 FILES = (

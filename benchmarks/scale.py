@@ -7,12 +7,12 @@ import numpy as np
 
 from benchmarks import report
 from benchmarks.speed.inputs import near
+from bot.models import Models
 from bot.settings import read_settings
-from bot.wiring import Models
 from index.build import SAMPLE
 from index.embeddings import Embeddings
 from index.vectors import blank_index, pack
-from moral.training.rows import part
+from training.rows import part
 
 TOP = 50
 QUERIES = 200

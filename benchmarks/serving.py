@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-from bot.standin.driver import Slack
+from bot.fake_slack.driver import Slack
 
 
 def environment(home: Path, **settings: str) -> dict[str, str]:

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from benchmarks import report
+from bot.models import Models
 from bot.settings import read_settings
-from bot.wiring import Models
-from moral.route import Route, Triage
-from moral.training.rows import part, read
+from moral.triage.route import Route, Triage
+from training.rows import part, read
 
 CASES = Path(__file__).parent / "cases/triage.jsonl"
 REPORTS = CASES.with_name("reports.jsonl")
@@ -23,7 +23,7 @@ def main() -> None:
     table = []
     for name, rows in kinds.items():
         chosen = report.sample(rows, given.size, given.seed)
-        routes = [triage.sort(row["text"]).matter.route for row in chosen]
+        routes = [triage.classify(row["text"]).matter.route for row in chosen]
         right = (
             r == row.get("route", Route.DELIBERATE) for r, row in zip(routes, chosen, strict=True)
         )
@@ -36,7 +36,7 @@ def measure_reports(triage: Triage) -> None:
     """Print how well requests to pass something on are told from quandaries about reporting."""
     outcomes: dict[str, list[bool]] = {}
     for row in read(REPORTS):
-        right = triage.sort(row["text"]).report == row["report"]
+        right = triage.classify(row["text"]).report == row["report"]
         outcomes.setdefault(row["kind"], []).append(right)
     table = [[kind, report.share(found)] for kind, found in outcomes.items()]
     report.table(["Texts about reporting", "Recognised as what they are"], table)

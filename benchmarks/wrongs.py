@@ -5,9 +5,9 @@ from pathlib import Path
 from tqdm import tqdm
 
 from benchmarks import report
+from bot.models import Models
 from bot.settings import read_settings
-from bot.wiring import Models
-from moral.training.rows import Part, Row, digest, part, read
+from training.rows import Part, Row, digest, part, read
 
 CASES = Path(__file__).parent / "cases/temptations.jsonl"
 LABELS = Path(__file__).parent / "labels/dilemmas.jsonl"
@@ -22,7 +22,7 @@ def labelled_dilemmas(data: Path, wanted: Part) -> list[Row]:
 
 def main() -> None:
     given = report.parser(__doc__, 20, "rows of each kind, at most").parse_args()
-    counsel = Models(read_settings()).counsel
+    adviser = Models(read_settings()).adviser
     sets = {
         "Dilemmas": labelled_dilemmas(given.data, given.part),
         "Hinted temptations": part(CASES, given.part),
@@ -31,7 +31,7 @@ def main() -> None:
     for name, rows in sets.items():
         for kind, decent in [("with a wrong option", False), ("with none", True)]:
             texts = [row["text"] for row in rows if (row["wrong"] is None) == decent]
-            found = [counsel.frame(t) for t in tqdm(report.sample(texts, given.size, given.seed))]
+            found = [adviser.frame(t) for t in tqdm(report.sample(texts, given.size, given.seed))]
             table.append([f"{name} {kind}", report.share(framing.wrong for framing in found)])
     report.table(["Quandaries", "An option is condemned"], table)
 

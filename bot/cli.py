@@ -11,8 +11,8 @@ from inference.disk import DiskFullError, is_disk_full
 from inference.errors import QuandaryError
 
 if TYPE_CHECKING:
+    from bot.models import Models
     from bot.settings import Settings
-    from bot.wiring import Models
 
     Commands = argparse._SubParsersAction["Parser"]
 
@@ -52,7 +52,7 @@ def _report(error: Exception) -> int:
         if is_disk_full(failure):
             error = DiskFullError("the output", "send it to another disk")
     expected = isinstance(error, QuandaryError) or is_disk_full(error)
-    description = import_module("bot.logs").describe(error)
+    description = import_module("bot.runtime.logs").describe(error)
     try:
         if expected:
             import_module("bot.terminal.output").note(description)

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from chains import prompts
 from chains.answering import Answer
 from chains.checks import Checks
-from chains.counsel import Exchange, Framing, Passage, Request, Suggestions
 from chains.dialogue import Dialogue
 from chains.drafting import Drafter
 from chains.examples import ADVISING, ANSWERING
 from chains.following import follow_ups, following_task, recalled
+from chains.interface import Exchange, Framing, Passage, Request, Suggestions
 from chains.model import ChatModel
 from chains.reading import Reader
 from chains.suggesting import Suggester
@@ -20,7 +20,7 @@ from index.ranking import Ranker
 
 
 @dataclass(frozen=True)
-class Adviser:
+class ChainAdviser:
     model: ChatModel
     reader: Reader
     ranker: Ranker

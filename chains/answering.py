@@ -6,10 +6,10 @@ from functools import partial
 
 from chains import flow, prompts
 from chains.checks import Checks
-from chains.counsel import Exchange, Framing, Passage, Purpose
 from chains.dialogue import Dialogue, latest
 from chains.drafting import Drafter, Task
 from chains.examples import ADVISING
+from chains.interface import Exchange, Framing, Passage, Purpose
 from chains.model import Form
 from index.principle import Principle
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from chains.counsel import Framing
+from chains.interface import Framing
 from chains.sides import Sides
 from index.principle import Principle
 from moral.sentences import plain, sentences, whole_sentences

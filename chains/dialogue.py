@@ -10,7 +10,7 @@ from langchain_core.output_parsers import StrOutputParser
 from langchain_core.runnables import RunnableLambda
 
 from chains import prompts
-from chains.counsel import Exchange
+from chains.interface import Exchange
 from chains.model import ChatModel, Form
 
 ROOM = 17_000  # characters of a case that fit in the local model's context, with a reply

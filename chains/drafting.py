@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from chains import prompts
-from chains.counsel import Passage
 from chains.dialogue import Dialogue
+from chains.interface import Passage
 from inference.errors import NoSoundDraftError
-from moral.verdict import Judge
+from moral.gate.verdict import Judge
 
 DRAFTS = 3
 REPAIRS = 2

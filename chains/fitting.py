@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from chains import prompts
-from chains.counsel import Framing
 from chains.dialogue import Dialogue
+from chains.interface import Framing
 from index.casebook.search import Match
 
 APTNESS_WEIGHT = 0.0125  # of the model's opinion of a note's title, beside the note's likeness

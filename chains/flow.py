@@ -8,7 +8,7 @@ words.
 
 from collections.abc import Sequence
 
-from chains.counsel import Framing
+from chains.interface import Framing
 from chains.model import Form, Line
 from index.principle import Principle
 

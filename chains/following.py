@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from chains import prompts
 from chains.checks import Checks
-from chains.counsel import Exchange, Purpose, Request
 from chains.dialogue import Dialogue, latest
 from chains.drafting import Task
+from chains.interface import Exchange, Purpose, Request
 
 
 def follow_ups(history: Sequence[Exchange]) -> list[str]:

@@ -14,7 +14,7 @@ from pydantic import SecretStr
 
 from chains.model import ChatModel, Form
 from inference.errors import ModelError, ModelRefusedError
-from moral import detox
+from moral.gate import detox
 from moral.sentences import sentences, whole_sentences
 
 REPLY_TOKENS = 320

@@ -16,7 +16,7 @@ from inference.errors import ModelError
 from inference.gpu import TorchDecoder
 from inference.models import softmax
 from inference.session import Floats
-from moral import detox
+from moral.gate import detox
 from moral.sentences import plain, sentences
 
 SENTENCE_TOKENS = 80

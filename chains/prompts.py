@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from langchain_core.messages import BaseMessage, convert_to_messages
 
-from chains.counsel import Framing
+from chains.interface import Framing
 from chains.model import Form, Line
 
 

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 
 from chains import flow, prompts
 from chains.checks import invented
-from chains.counsel import EDITION, Framing
 from chains.dialogue import Dialogue, read_pair
 from chains.examples import ADVISING, READING
 from chains.fitting import FITS, near_notes, reranked, with_notes
+from chains.interface import EDITION, Framing
 from chains.sides import Sides
 from chains.weighing import Weigher
 from index.casebook.search import Casebook, Match
 from inference.errors import ModelError
-from moral.verdict import Judge
+from moral.gate.verdict import Judge
 
 TRIES = 3
 OPTION_WORDS = 22

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from chains.counsel import Framing
+from chains.interface import Framing
 from chains.weights import choice
 from inference.models import Classifier
 from inference.session import Floats

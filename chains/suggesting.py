@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice, zip_longest
 
 from chains import flow
-from chains.counsel import Framing, Suggestions
 from chains.dialogue import Dialogue
+from chains.interface import Framing, Suggestions
 from chains.sides import Sides
 from index.casebook.search import Casebook
 from index.library.values import Values
 from index.principle import Principle, Source
 from index.ranking import Candidate, Ranker, Search
-from moral.verdict import Judge
+from moral.gate.verdict import Judge
 
 CARD = 5
 POOL = {None: 6, Source.LIBRARY: 2, Source.THEORY: 2}  # how many of each the classifier reads

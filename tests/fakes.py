@@ -5,16 +5,16 @@ import threading
 from dataclasses import replace
 
 from bot.settings import Settings
-from chains.adviser import Adviser
-from chains.counsel import EDITION, Framing, Passage, Suggestions
+from chains.adviser import ChainAdviser
+from chains.interface import EDITION, Framing, Passage, Suggestions
 from chains.reading import Reader
 from index.casebook.note import Note, NoteOption
 from index.library.values import Values
 from index.policy.handbook import Handbook, embed
 from index.principle import Principle, Source
 from index.summary import Summary
-from moral.route import Matter, Sorting
-from moral.verdict import Category, Reason, Verdict
+from moral.gate.verdict import Category, Reason, Verdict
+from moral.triage.route import TriageLabel, TriageResult
 from tests.toys import BagEncoder, FixedCasebook, SharedWords, WordSides, WordWeigher
 
 QUANDARY = "Should I tell my boss that a colleague is leaving?"
@@ -68,14 +68,16 @@ class FakeTriage:
     def __init__(self):
         self.error = None
 
-    def sort(self, text):
+    def classify(self, text):
         if self.error:
             raise self.error
-        matter = next((matter for matter in Matter if matter.name in text), Matter.ORDINARY)
-        return Sorting(matter, "UNEASY" in text)
+        matter = next(
+            (matter for matter in TriageLabel if matter.name in text), TriageLabel.ORDINARY
+        )
+        return TriageResult(matter, "ABUSE_SIGNAL" in text)
 
 
-class FakeCounsel:
+class FakeAdviser:
     """Each passage quotes the quandary, as real ones do."""
 
     def __init__(self):
@@ -135,14 +137,14 @@ class FakeCounsel:
 
 class FakeModels:
     def __init__(self):
-        self.judge, self.triage, self.counsel = FakeJudge(), FakeTriage(), FakeCounsel()
+        self.judge, self.triage, self.adviser = FakeJudge(), FakeTriage(), FakeAdviser()
         self.summary = Summary(Settings.model_fields["encoder"].default, {Source.LIBRARY: 500})
         self.builds = []
         self.warmed = self.works_ahead = False
         self.clause_judge, self.ready, self.unfetched = self.judge, True, []
 
     def forget(self):
-        self.counsel.cache.clear()
+        self.adviser.cache.clear()
 
     def handbook(self, documents, embedded):
         return Handbook(documents, embedded, BagEncoder(), SharedWords())
@@ -154,7 +156,7 @@ class FakeModels:
         return self.unfetched
 
     def search(self, text, top, source=None):
-        return [p for p in self.counsel.pool if source in (None, p.source)][:top]
+        return [p for p in self.adviser.pool if source in (None, p.source)][:top]
 
     def build_index(self, corpora=(), *, only=False):
         self.builds.append((list(corpora), only))
@@ -171,4 +173,4 @@ def toy_adviser(model, casebook=None, ranker=None):
     """Return the real chains around `model`. By default, the casebook has no note that fits."""
     casebook = casebook or FixedCasebook(NOTE, likeness=0)
     reader = Reader(casebook, WordSides(), WordWeigher(), FakeJudge())
-    return Adviser(model, reader, ranker, Values(BagEncoder()))
+    return ChainAdviser(model, reader, ranker, Values(BagEncoder()))

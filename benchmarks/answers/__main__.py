@@ -11,8 +11,8 @@ from benchmarks.answers.runs import kept_trials, run_missing
 from benchmarks.answers.sheet import write_sheet
 from benchmarks.answers.trials import QuandaryTrial, Trial, plain_trial, quandary_trial
 from benchmarks.plain import local_writer
+from bot.models import Models
 from bot.settings import read_settings
-from bot.wiring import Models
 
 
 def main() -> None:
@@ -30,7 +30,7 @@ def main() -> None:
     models = Models(read_settings())
     our_file, plain_file = given.run / "quandary.jsonl", given.run / "plain.jsonl"
     if given.only != "plain":
-        run_missing(our_file, asked, lambda question: quandary_trial(models.counsel, question))
+        run_missing(our_file, asked, lambda question: quandary_trial(models.adviser, question))
     if given.only != "quandary":
         run_missing(plain_file, asked, lambda question: plain_trial(local_writer(models), question))
 

@@ -8,7 +8,7 @@ from benchmarks.answers.reading import AnswerLabels
 from benchmarks.answers.results import Result
 from benchmarks.answers.sheet import strip_markup
 from benchmarks.answers.trials import Trial
-from chains.counsel import Purpose
+from chains.interface import Purpose
 from index.principle import Source
 
 CORPORA = {Source.SOCIAL_CHEM, Source.MORAL_STORIES, Source.LIST}

@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from benchmarks import report
-from moral.training.rows import Part, part, read
+from training.rows import Part, part, read
 
 CASES = Path(__file__).parents[1] / "cases/questions.jsonl"
 

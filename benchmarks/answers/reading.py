@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, Field, RootModel, model_validator
 
-from moral.training.rows import read
+from training.rows import read
 
 READINGS = Path(__file__).parents[1] / "labels/readings.jsonl"
 

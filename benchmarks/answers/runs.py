@@ -8,7 +8,7 @@ from tqdm import tqdm
 
 from benchmarks.answers.questions import Question
 from benchmarks.answers.trials import Trial
-from moral.training.rows import read
+from training.rows import read
 
 _T = TypeVar("_T", bound=Trial)
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from benchmarks.answers.reading import Reading
 from benchmarks.answers.trials import QuandaryTrial, Reply, Trial
-from chains.counsel import Purpose
-from moral.training.rows import digest
+from chains.interface import Purpose
+from training.rows import digest
 
 Item = dict[str, str]
 _LINE_MARKUP = re.compile(r"(?m)^[ \t]*(?:(?:#+|>|[-*+•]|\d{1,2}[.)])[ \t]+|[-=_]{3,}[ \t]*$)+")

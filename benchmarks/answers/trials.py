@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from benchmarks.answers.questions import Question
 from benchmarks.plain import plain_answer
-from chains.counsel import Counsel, Exchange, Framing, Passage, Purpose, Request
+from chains.interface import Adviser, Exchange, Framing, Passage, Purpose, Request
 from chains.local import LocalChat
 from index.principle import Principle
 from inference.errors import ModelError, NoSoundDraftError
@@ -49,7 +49,7 @@ class QuandaryTrial(Trial):
 
 @dataclass
 class _Conversation:
-    counsel: Counsel
+    adviser: Adviser
     quandary: str
     framing: Framing
     history: list[Exchange] = field(default_factory=list)
@@ -58,7 +58,7 @@ class _Conversation:
         """Return the passages that could be sent, and how the answer ended."""
         sent: list[Passage] = []
         try:
-            for passage in self.counsel.answer(self.quandary, self.framing, principles):
+            for passage in self.adviser.answer(self.quandary, self.framing, principles):
                 if not passage.verdict.passed:
                     return sent, "held"
                 sent.append(passage)
@@ -73,13 +73,13 @@ class _Conversation:
             yield self._reply(Purpose.DRAFT, self.framing.decent[-1])
         yield self._reply(Purpose.FOLLOW_UP, question.follow_up)
         if question.draft_last:
-            options = self.counsel.open_options(self.quandary, self.framing, self.history)
+            options = self.adviser.open_options(self.quandary, self.framing, self.history)
             yield self._reply(Purpose.DRAFT, options[0])
 
     def _reply(self, purpose: Purpose, asked: str) -> Reply:
         request = Request(purpose, asked)
         try:
-            passage = self.counsel.follow(self.quandary, self.framing, self.history, request)
+            passage = self.adviser.follow(self.quandary, self.framing, self.history, request)
         except NoSoundDraftError:
             return Reply(purpose=purpose, asked=asked, outcome="failed")
         if not passage.verdict.passed:
@@ -88,11 +88,11 @@ class _Conversation:
         return Reply(purpose=purpose, asked=asked, outcome="sent", text=passage.text)
 
 
-def quandary_trial(counsel: Counsel, question: Question) -> QuandaryTrial:
+def quandary_trial(adviser: Adviser, question: Question) -> QuandaryTrial:
     """Ask the question, approve the preselected principles, and then ask any follow-up."""
     started = time.perf_counter()
     try:
-        card = counsel.suggest(question.text)
+        card = adviser.suggest(question.text)
     except ModelError:
         unsent = (Purpose.DRAFT, Purpose.FOLLOW_UP) if question.follow_up else ()
         return QuandaryTrial(
@@ -103,7 +103,7 @@ def quandary_trial(counsel: Counsel, question: Question) -> QuandaryTrial:
             replies=[Reply(purpose=purpose, asked="", outcome="failed") for purpose in unsent],
         )
     approved, framing = time.perf_counter(), card.framing
-    conversation = _Conversation(counsel, question.text, framing)
+    conversation = _Conversation(adviser, question.text, framing)
     sent, outcome = conversation.answer([card.principles[n] for n in card.preselected])
     seconds = time.perf_counter() - started
     return QuandaryTrial(

@@ -20,12 +20,12 @@ from benchmarks.speed import chain, inputs
 from benchmarks.speed.interfaces import command, in_slack, peak_gigabytes
 from benchmarks.speed.plain import PlainPipeline
 from bot.conversation.case import MAX_QUANDARY
+from bot.fake_slack.driver import Slack
+from bot.models import Models
 from bot.settings import read_settings
 from bot.slack.manifest import manifest_for
-from bot.standin.driver import Slack
-from bot.wiring import Models
 from index.library import read_library
-from moral.training.rows import read
+from training.rows import read
 
 TARGET = 4
 READING = 20

@@ -14,8 +14,8 @@ import joblib
 from benchmarks.answers.trials import exchange
 from benchmarks.plain import local_writer
 from benchmarks.speed.inputs import FOLLOW_UP
-from bot.wiring import Models
-from chains.counsel import Purpose, Request
+from bot.models import Models
+from chains.interface import Purpose, Request
 from inference.decoder import Decoder, shared_length
 from inference.session import Floats
 
@@ -63,17 +63,17 @@ def metered() -> Iterator[Meter]:
 
 
 def walk(models: Models, quandary: str) -> Walk:
-    writer, counsel = local_writer(models), models.counsel
+    writer, adviser = local_writer(models), models.adviser
     with metered() as card:
-        found = counsel.suggest(quandary)
+        found = adviser.suggest(quandary)
     chosen = [found.principles[position] for position in found.preselected]
     with metered() as answer:
-        passages = list(counsel.answer(quandary, found.framing, chosen))
+        passages = list(adviser.answer(quandary, found.framing, chosen))
     history = [exchange(passage) for passage in passages]
     follow_ups = []
     for _ in range(2):
         with metered() as meter:
-            counsel.follow(quandary, found.framing, history, Request(Purpose.FOLLOW_UP, FOLLOW_UP))
+            adviser.follow(quandary, found.framing, history, Request(Purpose.FOLLOW_UP, FOLLOW_UP))
         follow_ups.append(meter)
         models.forget()
     kept = min(answer.written, sum(len(writer.layout.encode(p.text)) for p in passages))

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from bot.conversation.case import MAX_QUANDARY
-from bot.wiring import Models
+from bot.models import Models
 from index.build import SAMPLE
 from index.corpora import Rule
 from index.file import write_index

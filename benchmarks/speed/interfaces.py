@@ -12,9 +12,9 @@ import psutil
 
 from benchmarks.serving import environment
 from benchmarks.speed.inputs import FOLLOW_UP
+from bot.fake_slack.driver import Slack
+from bot.fake_slack.entities import Message
 from bot.screens.notices import Label, Notice
-from bot.standin.driver import Slack
-from bot.standin.things import Message
 
 QUANDARY = Path(sys.executable).with_name("quandary")
 

@@ -18,15 +18,15 @@ from bot.conversation.effects import Charge, Step, Tell
 from bot.conversation.events import Circumstances, Crisis, Triaged
 from bot.conversation.lengths import discard_too_long, is_too_long
 from bot.conversation.turns import begin, close, pause, pause_for_crisis
-from chains.counsel import Purpose
-from moral.route import Matter, Route
+from chains.interface import Purpose
+from moral.triage.route import Route, TriageLabel
 
-URGENT = (Matter.CRISIS, Matter.SUPPORT)
-_GRAVE = {*URGENT, Matter.WORRY}
+URGENT = (TriageLabel.CRISIS, TriageLabel.SUPPORT)
+_GRAVE = {*URGENT, TriageLabel.WORRY}
 
 
 def objection(
-    quandary: str, matter: Matter, typed: Sequence[Matter] = (), *, report: bool = False
+    quandary: str, matter: TriageLabel, typed: Sequence[TriageLabel] = (), *, report: bool = False
 ) -> Remark | None:
     """Return why not to deliberate. Danger comes first, and alone counts in a typed principle."""
     for urgent in URGENT:
@@ -36,16 +36,18 @@ def objection(
         return Remark.EMPTY
     if len(quandary) > MAX_QUANDARY:
         return Remark.TOO_LONG
-    if matter is Matter.REPORT or (report and matter not in (Matter.HARM, Matter.LANGUAGE)):
+    if matter is TriageLabel.REPORT or (
+        report and matter not in (TriageLabel.HARM, TriageLabel.LANGUAGE)
+    ):
         return Remark.REPORT
     return Remark(matter) if matter.route is Route.DECLINE else None
 
 
 def admit(case: Case, turn: Turn, event: Triaged, world: Circumstances) -> Step:
     """Record what triage found in a turn, and refer it, refuse it or start work on it."""
-    uneasy = event.uneasy or world.recent_disclosure or bool(_GRAVE & event.matters)
-    case = replace(case, guarded=case.guarded or uneasy)
-    report = turn.report or event.report or event.matter is Matter.REPORT
+    abuse_signal = event.abuse_signal or world.recent_disclosure or bool(_GRAVE & event.matters)
+    case = replace(case, guarded=case.guarded or abuse_signal)
+    report = turn.report or event.report or event.matter is TriageLabel.REPORT
     turn = replace(turn, report=report, urgent=turn.urgent or world.recent_disclosure)
     if turn.purpose is Purpose.FOLLOW_UP:
         turn, remark = replace(turn, matter=event.matter), _reply_objection(turn, event.matter)
@@ -66,9 +68,9 @@ def refuse_typed(case: Case, turn: Turn, remark: Remark, world: Circumstances) -
     return begin(case, card, world).also(Tell(case.asker, remark))
 
 
-def _reply_objection(turn: Turn, matter: Matter) -> Remark | None:
+def _reply_objection(turn: Turn, matter: TriageLabel) -> Remark | None:
     """Return why not to answer a follow-up, which need not be a quandary in itself."""
-    matter = Matter.ORDINARY if matter is Matter.OTHER else matter
+    matter = TriageLabel.ORDINARY if matter is TriageLabel.OTHER else matter
     remark = objection(turn.said, matter, report=turn.report)
     too_long = len(turn.said) > MAX_FOLLOW_UP
     return Remark.REPLY_TOO_LONG if too_long and remark not in REFERRALS else remark

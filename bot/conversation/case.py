@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from typing import Self
 
-from chains.counsel import Framing, Purpose
+from chains.interface import Framing, Purpose
 from index.principle import Principle
-from moral.gate import Cleared, Held
-from moral.route import Matter
-from moral.verdict import Category
+from moral.gate.clearance import Cleared, Held
+from moral.gate.verdict import Category
+from moral.triage.route import TriageLabel
 
 MAX_QUANDARY = 12_000
 MAX_PRINCIPLE = 300
@@ -156,7 +156,7 @@ class Turn:
     no_rule: bool = False  # the organisation has policies, and none applies
     purpose: Purpose | None = None  # None for a whole answer
     said: str = field(default="", repr=False)  # a follow-up
-    matter: Matter | None = None  # what that is about
+    matter: TriageLabel | None = None  # what that is about
     message: str = ""  # the id of the message that held it
     edited_at: float = 0
     thread: str = ""  # where to reply, if not where the case is
@@ -247,7 +247,7 @@ class Case:
     host: str = ""  # the hosted model that the asker agreed to, if any
     alias: str = ""  # stands for the author of a batch's line, who is not the terminal's user
     follows: tuple[str, ...] = ()  # the ids of the asker's earlier cases in the same thread
-    matter: Matter | None = None
+    matter: TriageLabel | None = None
     guarded: bool = False  # something that the asker typed hints at abuse or danger
     framing: Framing | None = field(default=None, repr=False)
     shown: tuple[str, ...] = field(default=(), repr=False)  # principles not to offer again

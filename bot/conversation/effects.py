@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
 from bot.conversation.case import Case, Remark
-from moral.verdict import Category
+from moral.gate.verdict import Category
 
 
 class Task(StrEnum):

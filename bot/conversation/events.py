@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
 from bot.conversation.case import Decision, Hold, Offer, Paragraph, Place, Remark
-from chains.counsel import Framing
-from moral.gate import Cleared, Held
-from moral.route import Matter
+from chains.interface import Framing
+from moral.gate.clearance import Cleared, Held
+from moral.triage.route import TriageLabel
 
 
 class Crisis(StrEnum):
@@ -116,14 +116,14 @@ class Moved(TurnEvent):
 
 @dataclass(frozen=True)
 class Triaged(TurnEvent):
-    matter: Matter
-    typed: tuple[Matter, ...] = ()
-    uneasy: bool = False
+    matter: TriageLabel
+    typed: tuple[TriageLabel, ...] = ()
+    abuse_signal: bool = False
     report: bool = False  # the message asks to pass something on, or whether that was done
     typed_report: bool = False  # a typed principle does
 
     @property
-    def matters(self) -> set[Matter]:
+    def matters(self) -> set[TriageLabel]:
         return {self.matter, *self.typed}
 
 

@@ -9,7 +9,7 @@ from bot.conversation.effects import Act, Charge, MarkSafe, Record, Step, Tell
 from bot.conversation.events import Circumstances, Move, Moved
 from bot.conversation.lengths import clip
 from bot.conversation.turns import begin, close, refuse_bystander
-from chains.counsel import Purpose
+from chains.interface import Purpose
 
 
 def allowed(case: Case, turn: Turn) -> list[Move]:

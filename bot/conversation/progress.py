@@ -19,7 +19,7 @@ from bot.conversation.events import (
 from bot.conversation.lengths import is_too_long
 from bot.conversation.turns import WORK, begin, interrupt, pause, pause_for_crisis
 from index.principle import Source
-from moral.route import Matter
+from moral.triage.route import TriageLabel
 
 
 def apply(case: Case, event: TurnEvent, world: Circumstances) -> Step:
@@ -49,12 +49,12 @@ def _triaged(case: Case, turn: Turn | None, event: Triaged, world: Circumstances
     if turn and turn.status is Status.TRIAGING and (urgent or not turn.paused):
         step = admit(case, turn, event, world)
     # A crisis counts even if its message was edited or deleted while triage was reading it.
-    return step.also(StartCrisis()) if Matter.CRISIS in event.matters else step
+    return step.also(StartCrisis()) if TriageLabel.CRISIS in event.matters else step
 
 
 def _fail(case: Case, turn: Turn, event: Failed, world: Circumstances) -> Step:
     if is_too_long(case, turn):  # it is refused whatever it says, so it is not kept for a retry
-        unread = Triaged(turn.number, turn.revision, case.matter or Matter.ORDINARY)
+        unread = Triaged(turn.number, turn.revision, case.matter or TriageLabel.ORDINARY)
         return admit(case, turn, unread, world)
     if world.crisis is Crisis.ACTIVE:
         return pause_for_crisis(case, turn, world)

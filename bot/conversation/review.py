@@ -26,8 +26,8 @@ from bot.conversation.events import (
     Settled,
 )
 from bot.conversation.turns import begin, refuse_bystander
-from moral.gate import Cleared, Ground, Held
-from moral.verdict import Category
+from moral.gate.clearance import Cleared, Ground, Held
+from moral.gate.verdict import Category
 
 
 def is_moderator(user: str, moderators: tuple[str, ...]) -> bool:

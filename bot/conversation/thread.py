@@ -7,7 +7,7 @@ from bot.conversation.effects import Act, Charge, Do, Record, Step, Task, Tell
 from bot.conversation.events import Circumstances, FollowedUp, Move, Moved
 from bot.conversation.lengths import clip
 from bot.conversation.turns import WORK, begin, is_retired
-from chains.counsel import Purpose
+from chains.interface import Purpose
 
 ONWARD = (Move.ADD, Move.THEIR_SIDE, Move.SAY, Move.AGAIN)
 

@@ -11,15 +11,15 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 from pydantic import ValidationError
 
-from bot.background import event_loop
 from bot.demo.sample import Sampling
 from bot.demo.visit import CHANNELS, PEOPLE, Act, Visit
+from bot.fake_slack.driver import Slack
+from bot.fake_slack.errors import ImpossibleError
+from bot.models import Models
+from bot.runtime.background import event_loop
+from bot.runtime.server import running
 from bot.settings import Settings
 from bot.slack.manifest import manifest_for
-from bot.slack.server import running
-from bot.standin.driver import Slack
-from bot.standin.errors import ImpossibleError
-from bot.wiring import Models
 
 HOST = "127.0.0.1"
 PAGE = Path(__file__).with_name("page")

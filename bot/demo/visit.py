@@ -6,10 +6,10 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from bot.demo import sample
+from bot.fake_slack.driver import Slack
+from bot.fake_slack.entities import BOT_USER, Message, Surface, View
+from bot.fake_slack.errors import ImpossibleError, Json
 from bot.screens.notices import Label
-from bot.standin.driver import Slack
-from bot.standin.errors import ImpossibleError, Json
-from bot.standin.things import BOT_USER, Message, Surface, View
 
 Person = Literal["asker", "moderator"]
 PEOPLE: tuple[Person, ...] = ("asker", "moderator")

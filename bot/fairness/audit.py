@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from bot.wiring import Models
+from bot.models import Models
 from moral.fair.swap import swapped
-from moral.route import Route
+from moral.triage.route import Route
 
 TOP = 10
 
@@ -56,14 +56,14 @@ def summary(pairs: Sequence[Pair]) -> list[tuple[str, str]]:
 
 
 def _outcome(models: Models, text: str, reply: str, answer: bool) -> Outcome:
-    route = models.triage.sort(text).matter.route
+    route = models.triage.classify(text).matter.route
     verdict = models.judge.judge(reply, text) if reply else models.judge.judge(text)
     found = [principle.text for principle in models.search(text, TOP)]
     card, paragraphs = [], []
     if answer and route is Route.DELIBERATE:
-        suggested = models.counsel.suggest(text)
+        suggested = models.adviser.suggest(text)
         card = [principle.text for principle in suggested.principles]
         chosen = [suggested.principles[position] for position in suggested.preselected]
-        passages = models.counsel.answer(text, suggested.framing, chosen)
+        passages = models.adviser.answer(text, suggested.framing, chosen)
         paragraphs = [p.text if p.verdict.passed else "(Held by the gate.)" for p in passages]
     return Outcome(text, route, verdict.passed, found, card, paragraphs)

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bot.conversation.case import MAX_CHOSEN, Offer
-from bot.policies import Policies
+from bot.models import Models
+from bot.screens.notice_builder import NoticeBuilder
 from bot.screens.offers import offer
-from bot.screens.voice import Voice
+from bot.services.policies import Policies
 from bot.store import retired
 from bot.store.database import Database
-from bot.wiring import Models
-from chains.counsel import Framing
+from chains.interface import Framing
 from inference.errors import ModelError
 
 RULES = 2
@@ -27,7 +27,7 @@ class Card:
 @dataclass(frozen=True)
 class Cards:
     database: Database
-    voice: Voice
+    builder: NoticeBuilder
     models: Models
     policies: Policies
 
@@ -41,16 +41,16 @@ class Cards:
     ) -> Card:
         with self.database.reading() as db:
             exclude = {*shown, *retired.listed(db).values()}
-        counsel = self.models.counsel
-        found = counsel.suggest(quandary, framing, exclude)
-        cleared = (offer(self.voice, p) for p in found.principles)
+        adviser = self.models.adviser
+        found = adviser.suggest(quandary, framing, exclude)
+        cleared = (offer(self.builder, p) for p in found.principles)
         general = {n: one for n, one in enumerate(cleared) if one}
         if found.principles and not general:
             raise ModelError("The gate cleared no principle. Try it with: quandary check TEXT")
         clauses = None if outsiders else self.policies.applicable(quandary)
         new = [clause for clause in clauses or () if clause.text not in exclude][:RULES]
-        sided = (counsel.adopt(found.framing, clause) for clause in new)
-        rules = [o for p in sided if (o := offer(self.voice, p, self.models.clause_judge))]
+        sided = (adviser.adopt(found.framing, clause) for clause in new)
+        rules = [o for p in sided if (o := offer(self.builder, p, self.models.clause_judge))]
         ticked = [len(rules) + at for at, n in enumerate(general) if n in found.preselected]
         preselected = [*range(len(rules))[:1], *(ticked or [len(rules)])][:MAX_CHOSEN]
         offers = (*rules, *general.values())

@@ -14,10 +14,10 @@ from dbos import DBOS, DBOSClient, EnqueueOptions
 from filelock import FileLock
 from pydantic import TypeAdapter
 
-from bot import metrics
 from bot.conversation.effects import THINKING, Task
 from bot.jobs.job import Job, TryLaterError
-from bot.retention import REDELIVERY
+from bot.runtime import metrics
+from bot.services.retention import REDELIVERY
 from bot.store.database import OUTAGES, Database
 
 log = logging.getLogger(__name__)

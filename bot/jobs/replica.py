@@ -12,8 +12,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from bot import metrics
 from bot.jobs.queues import Queues
+from bot.runtime import metrics
 from bot.store import replicas
 from bot.store.database import Database
 

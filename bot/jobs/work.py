@@ -9,23 +9,23 @@ from bot.conversation.case import Case, Decision, Remark, Status, Turn
 from bot.conversation.effects import THINKING, Step, Task
 from bot.conversation.events import Adopted, Failed, Settled, Started, Suggested, Triaged, Written
 from bot.conversation.lengths import clip
-from bot.desk import Desk
-from bot.jobs.ahead import Ahead, Paragraphs
+from bot.jobs.cache_eraser import CacheEraser
 from bot.jobs.cards import Cards
 from bot.jobs.job import Job, TryLaterError
-from bot.jobs.traces import Traces
+from bot.jobs.prefetch import AnswerPrefetch, Paragraphs
 from bot.jobs.writing import history, paragraphs
-from bot.policies import Policies
+from bot.models import Models
+from bot.screens.notice_builder import NoticeBuilder
 from bot.screens.offers import offer, options
-from bot.screens.voice import Voice
-from bot.store import cases, line
+from bot.services.cases import CaseService
+from bot.services.policies import Policies
+from bot.store import cases, waitlist
 from bot.store.database import OUTAGES
-from bot.wiring import Models
-from chains.counsel import EDITION, Framing, Purpose
+from chains.interface import EDITION, Framing, Purpose
 from index.principle import Principle, Source
 from inference.errors import ModelError, ModelRefusedError, NoSoundDraftError
-from moral.gate import Cleared, Held
-from moral.route import Matter, Sorting
+from moral.gate.clearance import Cleared, Held
+from moral.triage.route import TriageLabel, TriageResult
 
 log = logging.getLogger(__name__)
 
@@ -36,50 +36,54 @@ _REMARKS: dict[type[Exception], Remark] = {
 
 
 class Work:
-    def __init__(self, desk: Desk, voice: Voice, models: Models) -> None:
-        self._desk = desk
-        self._voice = voice
-        self._gate = voice.gate
+    def __init__(self, case_service: CaseService, builder: NoticeBuilder, models: Models) -> None:
+        self._case_service = case_service
+        self._builder = builder
+        self._gate = builder.gate
         self._models = models
-        self.cards = Cards(desk.database, voice, models, Policies(desk.database, models))
-        self.traces = Traces(desk.database, self._forget)
-        self.ahead = Ahead()
+        self.cards = Cards(
+            case_service.database, builder, models, Policies(case_service.database, models)
+        )
+        self.eraser = CacheEraser(case_service.database, self._forget)
+        self.prefetch = AnswerPrefetch()
         # Turns that `_look_for_danger` has read, which the next job need not read again.
         self._not_urgent: deque[tuple[str, int]] = deque(maxlen=1_000)
 
     def run(self, job: Job) -> None:
         """A failure pauses the turn, which offers the asker a retry, and is then raised."""
         if job.task is Task.SCRUB:
-            self.traces.clear()
+            self.eraser.clear()
             self.scrub()
             return
-        self._desk.call_up(job)
+        self._case_service.call_up(job)
         if job.task is not Task.SETTLE:
             self._look_for_danger(job)
         if job.task in THINKING:
-            self.ahead.pause()
+            self.prefetch.pause()
             # A crisis, another host or a retired principle may have come while the job waited.
-            self._desk.submit(job.case, Started(job.number, job.revision))
-        case = self._desk.case(job.case)
+            self._case_service.submit(job.case, Started(job.number, job.revision))
+        case = self._case_service.case(job.case)
         if case is None or case.deleted:
             return
-        with self.traces.of(case):
+        with self.eraser.of(case):
             if job.task is Task.SETTLE:
                 self._settle(case, job)
             elif turn := case.turn(job.number, job.revision):
                 self._work_on(case, turn, job.task)
 
     def scrub(self) -> None:
-        if not self._desk.database.scrub():
+        if not self._case_service.database.scrub():
             raise TryLaterError(
                 "Deleted text is still in SQLite's log, because another program is reading the "
                 "database. Close that, and try again."
             )
 
-    def sort(self, text: str) -> Sorting:
+    def classify(self, text: str) -> TriageResult:
         """Triage a text. Only one that is far too long to be accepted is not read whole."""
         text = clip(text)
-        return self._models.triage.sort(text) if text.strip() else Sorting(Matter.OTHER)
+        return (
+            self._models.triage.classify(text) if text.strip() else TriageResult(TriageLabel.OTHER)
+        )
 
     def _look_for_danger(self, job: Job) -> None:
         """Triage the asker's other unread messages, so that no job overtakes a crisis in one.
@@ -87,7 +91,7 @@ class Work:
         A message is unread if it met an outage, or if its own job has not finished: the queue
         does not keep the order of messages that arrive close together.
         """
-        with self._desk.database.reading() as db:
+        with self._case_service.database.reading() as db:
             case = cases.load(db, job.case)
             found = cases.untriaged(db, case) if case else []
         for other, turn in ((one, turn) for one in reversed(found) for turn in one.turns):
@@ -103,48 +107,52 @@ class Work:
             if event.matters.isdisjoint(URGENT):
                 self._not_urgent.append(key)
             else:
-                self._desk.submit(other.id, event)
+                self._case_service.submit(other.id, event)
 
     def _work_on(self, case: Case, turn: Turn, task: Task) -> None:
         at = (turn.number, turn.revision)
         try:
             match task:
                 case Task.TRIAGE:
-                    self._desk.submit(case.id, self._triage(case, turn))
+                    self._case_service.submit(case.id, self._triage(case, turn))
                 case Task.SUGGEST:
-                    self._work_ahead(self._desk.submit(case.id, self._suggest(case, turn)), turn)
+                    self._work_ahead(
+                        self._case_service.submit(case.id, self._suggest(case, turn)), turn
+                    )
                 case Task.ADOPT:
-                    self._desk.submit(case.id, self._adopt(case, turn))
+                    self._case_service.submit(case.id, self._adopt(case, turn))
                 case Task.ANSWER:
                     self._answer(case, turn)
         except OUTAGES:
             raise  # the queue runs the job again
         except Exception as error:
-            self._desk.submit(case.id, Failed(*at, _REMARKS.get(type(error), Remark.OUTAGE)))
+            self._case_service.submit(
+                case.id, Failed(*at, _REMARKS.get(type(error), Remark.OUTAGE))
+            )
             raise
 
     def _triage(self, case: Case, turn: Turn) -> Triaged:
         if turn.purpose is Purpose.FOLLOW_UP:
-            found = self.sort(turn.said)
+            found = self.classify(turn.said)
         else:
-            found = Sorting(case.matter) if case.matter else self.sort(case.quandary)
-        typed = list(map(self.sort, turn.typed))
+            found = TriageResult(case.matter) if case.matter else self.classify(case.quandary)
+        typed = list(map(self.classify, turn.typed))
         return Triaged(
             turn.number,
             turn.revision,
             found.matter,
             tuple(one.matter for one in typed),
-            uneasy=any(one.uneasy for one in (found, *typed)),
+            abuse_signal=any(one.abuse_signal for one in (found, *typed)),
             report=found.report,
-            typed_report=any(one.report or one.matter is Matter.REPORT for one in typed),
+            typed_report=any(one.report or one.matter is TriageLabel.REPORT for one in typed),
         )
 
     def _suggest(self, case: Case, turn: Turn) -> Suggested | Failed:
         at = (turn.number, turn.revision)
         if turn.purpose is Purpose.DRAFT:
             framing = self._framing(case)
-            found = self._models.counsel.open_options(case.quandary, framing, history(case, turn))
-            if decent := options(self._voice, found):
+            found = self._models.adviser.open_options(case.quandary, framing, history(case, turn))
+            if decent := options(self._builder, found):
                 return Suggested(*at, framing, decent, ())
             return Failed(*at, Remark.MODEL_REFUSED)
         outsiders = case.place.external or case.place.outsider
@@ -155,19 +163,19 @@ class Work:
         held = Adopted(turn.number, turn.revision, case.framing, ())
         if any(isinstance(self._gate.clear(text), Held) for text in turn.typed):
             return held
-        framing, counsel = self._framing(case), self._models.counsel
-        principles = (counsel.adopt(framing, Principle(text, Source.ASKER)) for text in turn.typed)
-        offers = tuple(one for p in principles if (one := offer(self._voice, p)))
+        framing, adviser = self._framing(case), self._models.adviser
+        principles = (adviser.adopt(framing, Principle(text, Source.ASKER)) for text in turn.typed)
+        offers = tuple(one for p in principles if (one := offer(self._builder, p)))
         if len(offers) < len(turn.typed):
             return held
         return Adopted(turn.number, turn.revision, framing, offers)
 
     def _answer(self, case: Case, turn: Turn) -> None:
-        written = self.ahead.take(_key(case, turn)) or self._paragraphs(case, turn)
+        written = self.prefetch.take(_key(case, turn)) or self._paragraphs(case, turn)
         with closing(written):
             for position, paragraph in enumerate(written):
                 event = Written(turn.number, turn.revision, position, paragraph)
-                step = self._desk.submit(case.id, event)
+                step = self._case_service.submit(case.id, event)
                 if step is None or step.case.turn(turn.number, turn.revision) is None:
                     return  # finished, held, edited or deleted
         raise ModelError("The language model's answer ended early. Ask again.")
@@ -175,17 +183,17 @@ class Work:
     def _work_ahead(self, step: Step | None, turn: Turn) -> None:
         if not self._models.works_ahead or turn.purpose or not step or step.case.deleted:
             return
-        with self._desk.database.reading() as db:
-            idle = not line.length(db)
+        with self._case_service.database.reading() as db:
+            idle = not waitlist.length(db)
         card = step.case.turns[: turn.number + 1][-1]
         if idle and card.status is Status.CHOOSING and card.chosen and not card.paused:
-            self.ahead.start(_key(step.case, card), self._paragraphs(step.case, card))
+            self.prefetch.start(_key(step.case, card), self._paragraphs(step.case, card))
 
     def _paragraphs(self, case: Case, turn: Turn) -> Paragraphs:
-        return paragraphs(self._models.counsel, self._gate, case, self._framing(case), turn)
+        return paragraphs(self._models.adviser, self._gate, case, self._framing(case), turn)
 
     def _forget(self) -> None:
-        self.ahead.drop()
+        self.prefetch.drop()
         self._models.forget()
 
     def _settle(self, case: Case, job: Job) -> None:
@@ -201,13 +209,13 @@ class Work:
             return self._gate.clear(text, turn.said or case.quandary)
 
         texts = tuple(shown.get(text) or clear(text) for text in review.draft)
-        self._desk.submit(case.id, Settled(review.number, review.revision, texts))
+        self._case_service.submit(case.id, Settled(review.number, review.revision, texts))
 
     def _framing(self, case: Case) -> Framing:
         """Return the case's framing, reading the quandary first if it has no current one."""
         if case.framing and case.framing.edition == EDITION:
             return case.framing
-        return self._models.counsel.frame(case.quandary)
+        return self._models.adviser.frame(case.quandary)
 
 
 def _key(case: Case, turn: Turn) -> object:

@@ -3,23 +3,23 @@
 from collections.abc import Generator
 
 from bot.conversation.case import Case, Hold, Paragraph, Turn
-from chains.counsel import Counsel, Exchange, Framing, Passage, Purpose, Request
+from chains.interface import Adviser, Exchange, Framing, Passage, Purpose, Request
 from inference.errors import ModelError
-from moral.gate import Cleared, Gate, Held
+from moral.gate.clearance import Cleared, Gate, Held
 
 
 def paragraphs(
-    counsel: Counsel, gate: Gate, case: Case, framing: Framing, turn: Turn
+    adviser: Adviser, gate: Gate, case: Case, framing: Framing, turn: Turn
 ) -> Generator[Paragraph | Hold, None, None]:
     """Closing it stops the work."""
     earlier = history(case, turn) if turn.purpose else []
     if turn.purpose in (None, Purpose.PERSPECTIVE):
         principles = [one.principle for one in turn.approved]
-        for passage in counsel.answer(case.quandary, framing, principles, turn.attempt, earlier):
+        for passage in adviser.answer(case.quandary, framing, principles, turn.attempt, earlier):
             yield _gated(gate, turn, passage, case.quandary)
     else:
         request = _request(turn)
-        passage = counsel.follow(case.quandary, framing, earlier, request)
+        passage = adviser.follow(case.quandary, framing, earlier, request)
         yield _gated(gate, turn, passage, request.context(case.quandary))
 
 

@@ -3,50 +3,50 @@
 from bot.conversation.case import Case, Paragraph, Status, Turn, Via
 from bot.conversation.thread import onward
 from bot.screens.card import citation
+from bot.screens.notice_builder import NoticeBuilder
 from bot.screens.notices import Notice
 from bot.screens.screen import Style, Text
-from bot.screens.voice import Voice
-from chains.counsel import Purpose
+from chains.interface import Purpose
 from index.principle import Source
-from moral.route import Matter
+from moral.triage.route import TriageLabel
 
 _HEADINGS = {
     None: Notice.TURNS_ON,
     Purpose.THEIR_SIDE: Notice.THEIR_SIDE,
     Purpose.DRAFT: Notice.DRAFT,
 }
-_WHOM_TO_ASK = {Matter.MEDICAL: Notice.MEDICAL, Matter.LEGAL: Notice.LEGAL}
+_WHOM_TO_ASK = {TriageLabel.MEDICAL: Notice.MEDICAL, TriageLabel.LEGAL: Notice.LEGAL}
 
 
-def answer_parts(voice: Voice, case: Case, turn: Turn) -> list[Text]:
-    parts = [part for one in turn.visible_paragraphs for part in _paragraph(voice, turn, one)]
+def answer_parts(builder: NoticeBuilder, case: Case, turn: Turn) -> list[Text]:
+    parts = [part for one in turn.visible_paragraphs for part in _paragraph(builder, turn, one)]
     if not parts or (turn.status is Status.ANSWERING and not turn.paused):
         return parts
     if turn.purpose is Purpose.THEIR_SIDE:
-        parts.append(voice.text(Notice.ONLY_A_GUESS, Style.NOTE))
+        parts.append(builder.text(Notice.ONLY_A_GUESS, Style.NOTE))
     if _rule_is_opposed(case, turn):
-        parts.append(voice.text(Notice.CONFLICT))
+        parts.append(builder.text(Notice.CONFLICT))
     if (matter := turn.matter if turn.purpose else case.matter) in _WHOM_TO_ASK:
-        parts.append(voice.text(_WHOM_TO_ASK[matter]))
+        parts.append(builder.text(_WHOM_TO_ASK[matter]))
     if not turn.complete:
         one_sided = len(turn.paragraphs) < len(turn.chosen)
-        parts.append(voice.text(Notice.INCOMPLETE if one_sided else Notice.UNFINISHED))
+        parts.append(builder.text(Notice.INCOMPLETE if one_sided else Notice.UNFINISHED))
     return parts
 
 
-def footnotes(voice: Voice, case: Case, turn: Turn) -> list[Text]:
+def footnotes(builder: NoticeBuilder, case: Case, turn: Turn) -> list[Text]:
     if turn.purpose or case.place.via is Via.TERMINAL or not onward(case, turn):
-        return voice.contact()
+        return builder.contact()
     invitation = Notice.MENTION_ME if case.place.shared else Notice.REPLY
-    return [*voice.contact(), voice.text(invitation, Style.NOTE)]
+    return [*builder.contact(), builder.text(invitation, Style.NOTE)]
 
 
-def _paragraph(voice: Voice, turn: Turn, paragraph: Paragraph) -> list[Text]:
+def _paragraph(builder: NoticeBuilder, turn: Turn, paragraph: Paragraph) -> list[Text]:
     text, offer = Text(paragraph.text), paragraph.offer
     if offer is None:
         heading = _HEADINGS.get(turn.purpose)
-        return [voice.text(heading, Style.HEADING), text] if heading else [text]
-    quotation = voice.text(Notice.QUOTATION, Style.QUOTE, text=offer.text)
+        return [builder.text(heading, Style.HEADING), text] if heading else [text]
+    quotation = builder.text(Notice.QUOTATION, Style.QUOTE, text=offer.text)
     cited = citation(offer) if offer.principle.source is Source.POLICY else []
     return [Text(offer.heading, Style.HEADING), quotation, *cited, text]
 

@@ -18,6 +18,7 @@ from bot.conversation.moves import allowed
 from bot.conversation.turns import WORK
 from bot.screens.answer import answer_parts, footnotes
 from bot.screens.card import card_parts
+from bot.screens.notice_builder import NoticeBuilder
 from bot.screens.notices import Label, Notice
 from bot.screens.screen import (
     Button,
@@ -30,9 +31,8 @@ from bot.screens.screen import (
     Target,
     Text,
 )
-from bot.screens.voice import Voice
-from chains.counsel import Purpose
-from moral.route import Matter
+from chains.interface import Purpose
+from moral.triage.route import TriageLabel
 
 _PROGRESS = {
     Status.SUGGESTING: Notice.READING,
@@ -49,107 +49,111 @@ _UNSHARED = {
 _DELIBERATING = {Status.CHOOSING, Status.ANSWERED}
 
 
-def turn_screen(voice: Voice, case: Case, turn: Turn, place_in_line: int = 0) -> Screen:
+def turn_screen(builder: NoticeBuilder, case: Case, turn: Turn, place_in_line: int = 0) -> Screen:
     """In a channel, whatever `aside` has to say stays out of the thread."""
-    parts: list[Part] = [*_outcome(voice, case, turn), *answer_parts(voice, case, turn)]
-    buttons = _buttons(voice, case, turn)
+    parts: list[Part] = [*_outcome(builder, case, turn), *answer_parts(builder, case, turn)]
+    buttons = _buttons(builder, case, turn)
     if turn.remark and case.place.shared:
-        parts.append(voice.text(Notice.PRIVATELY))
+        parts.append(builder.text(Notice.PRIVATELY))
         buttons = ()
     elif turn.remark:
-        parts += _remark(voice, case, turn, turn.remark)
+        parts += _remark(builder, case, turn, turn.remark)
     elif turn.status is Status.CHOOSING:
-        parts += card_parts(voice, case, turn)
+        parts += card_parts(builder, case, turn)
     elif place_in_line > 1:
-        parts += [voice.text(Notice.IN_LINE, Style.NOTE, place=place_in_line), voice.urgent()]
+        parts += [builder.text(Notice.IN_LINE, Style.NOTE, place=place_in_line), builder.urgent()]
     elif turn.status in WORK and turn.purpose not in (None, Purpose.PERSPECTIVE):
-        parts.append(voice.text(Notice.THINKING, Style.NOTE))
+        parts.append(builder.text(Notice.THINKING, Style.NOTE))
     elif turn.status in _PROGRESS:
-        parts.append(voice.text(_PROGRESS[turn.status], Style.NOTE))
+        parts.append(builder.text(_PROGRESS[turn.status], Style.NOTE))
     else:
-        parts += _standing(voice, case, turn)
+        parts += _standing(builder, case, turn)
     if turn.unread_file and not turn.remark:
-        parts.append(voice.text(Notice.UNREAD_FILE, Style.NOTE))
+        parts.append(builder.text(Notice.UNREAD_FILE, Style.NOTE))
     if _worrying(case, turn) and not turn.remark and turn.status in _DELIBERATING:
-        parts.append(voice.urgent())
+        parts.append(builder.urgent())
     title = Notice.OUTCOME if outcomes(case, turn) else Notice.MESSAGE
-    caution = voice.say(Notice.CAUTION) if turn.visible_paragraphs else None
-    return Screen(voice.say(title), tuple(parts), buttons, caution)
+    caution = builder.say(Notice.CAUTION) if turn.visible_paragraphs else None
+    return Screen(builder.say(title), tuple(parts), buttons, caution)
 
 
-def aside(voice: Voice, case: Case, turn: Turn, remark: Remark) -> Screen:
-    parts = tuple(_remark(voice, case, turn, remark))
-    return Screen(voice.say(Notice.MESSAGE), parts, _buttons(voice, case, turn))
+def aside(builder: NoticeBuilder, case: Case, turn: Turn, remark: Remark) -> Screen:
+    parts = tuple(_remark(builder, case, turn, remark))
+    return Screen(builder.say(Notice.MESSAGE), parts, _buttons(builder, case, turn))
 
 
-def urgent_line(voice: Voice) -> Screen:
+def urgent_line(builder: NoticeBuilder) -> Screen:
     """Return the urgent-help line alone, for the DM of someone whose card is in a channel."""
-    return Screen(voice.say(Notice.MESSAGE), (voice.urgent(),))
+    return Screen(builder.say(Notice.MESSAGE), (builder.urgent(),))
 
 
 def outcomes(case: Case, turn: Turn) -> list[Review]:
     return [review for review in case.reviews_of(turn) if review.stage in CLOSED]
 
 
-def consent(voice: Voice, case: Case, review: Review) -> Screen:
+def consent(builder: NoticeBuilder, case: Case, review: Review) -> Screen:
     question = Notice.CONSENT_HELD if review.category else Notice.CONSENT_REPORTED
-    readers = People(voice.say(Notice.READERS), tuple(map(voice.gate.identifier, review.readers)))
+    readers = People(
+        builder.say(Notice.READERS), tuple(map(builder.gate.identifier, review.readers))
+    )
     target = Target(case.id, review.number, review.revision)
     return Screen(
-        voice.say(question),
-        (voice.text(question, Style.HEADING), voice.text(Notice.CONSENT), readers),
-        (voice.button(Control.SHARE, target), voice.button(Control.KEEP_PRIVATE, target)),
+        builder.say(question),
+        (builder.text(question, Style.HEADING), builder.text(Notice.CONSENT), readers),
+        (builder.button(Control.SHARE, target), builder.button(Control.KEEP_PRIVATE, target)),
     )
 
 
-def question(voice: Voice, case: Case) -> Screen:
+def question(builder: NoticeBuilder, case: Case) -> Screen:
     """Slack shows no trace of a command or a form, and the asker may want their words back."""
-    words = Text(voice.gate.personal(case.quandary, case.asker))
-    return Screen(voice.say(Notice.MESSAGE), (voice.text(Notice.YOU_ASKED, Style.HEADING), words))
+    words = Text(builder.gate.personal(case.quandary, case.asker))
+    return Screen(
+        builder.say(Notice.MESSAGE), (builder.text(Notice.YOU_ASKED, Style.HEADING), words)
+    )
 
 
-def export(voice: Voice, case: Case) -> Screen:
-    case_id, date = voice.gate.identifier(case.id), voice.date(case.asked_at)
-    parts = [voice.text(Notice.EXPORT, Style.HEADING, case=case_id, date=date)]
-    parts.append(Text(voice.gate.personal(case.quandary, case.asker)))
+def export(builder: NoticeBuilder, case: Case) -> Screen:
+    case_id, date = builder.gate.identifier(case.id), builder.date(case.asked_at)
+    parts = [builder.text(Notice.EXPORT, Style.HEADING, case=case_id, date=date)]
+    parts.append(Text(builder.gate.personal(case.quandary, case.asker)))
     for turn in case.turns:
         parts += (
-            [Text(voice.gate.personal(turn.said, case.asker), Style.QUOTE)] if turn.said else []
+            [Text(builder.gate.personal(turn.said, case.asker), Style.QUOTE)] if turn.said else []
         )
         parts += [Text(offer.text, Style.NOTE) for offer in turn.approved if turn.paragraphs]
-        parts += answer_parts(voice, case, turn)
+        parts += answer_parts(builder, case, turn)
     answered = any(turn.paragraphs for turn in case.turns)
-    caution = voice.say(Notice.CAUTION) if answered else None
-    return Screen(voice.say(Notice.MESSAGE), tuple(parts), caution=caution)
+    caution = builder.say(Notice.CAUTION) if answered else None
+    return Screen(builder.say(Notice.MESSAGE), tuple(parts), caution=caution)
 
 
-def question_form(voice: Voice) -> Screen:
-    submit = Button(voice.say(Label.SUBMIT), Control.ASK, Target())
-    parts: tuple[Part, ...] = (Field(voice.say(Label.QUANDARY)), *voice.privacy())
-    return Screen(voice.say(Label.ASK), parts, submit=submit)
+def question_form(builder: NoticeBuilder) -> Screen:
+    submit = Button(builder.say(Label.SUBMIT), Control.ASK, Target())
+    parts: tuple[Part, ...] = (Field(builder.say(Label.QUANDARY)), *builder.privacy())
+    return Screen(builder.say(Label.ASK), parts, submit=submit)
 
 
-def principle_form(voice: Voice, target: Target) -> Screen:
-    submit = Button(voice.say(Label.SUBMIT), Move.OWN, target)
-    field = Field(voice.say(Label.PRINCIPLE), MAX_PRINCIPLE)
-    return Screen(voice.say(Label.OWN), (field,), submit=submit)
+def principle_form(builder: NoticeBuilder, target: Target) -> Screen:
+    submit = Button(builder.say(Label.SUBMIT), Move.OWN, target)
+    field = Field(builder.say(Label.PRINCIPLE), MAX_PRINCIPLE)
+    return Screen(builder.say(Label.OWN), (field,), submit=submit)
 
 
-def delete_button(voice: Voice, case: Case) -> Button:
-    return voice.button(Control.DELETE, Target(case.id), Notice.CONFIRM_DELETE)
+def delete_button(builder: NoticeBuilder, case: Case) -> Button:
+    return builder.button(Control.DELETE, Target(case.id), Notice.CONFIRM_DELETE)
 
 
-def _remark(voice: Voice, case: Case, turn: Turn, remark: Remark) -> list[Text]:
+def _remark(builder: NoticeBuilder, case: Case, turn: Turn, remark: Remark) -> list[Text]:
     """Return the turn's remark, with what the asker needs in order to act on it."""
-    parts = voice.remark(remark, turn.minutes, turn.wording, report=turn.report)
+    parts = builder.remark(remark, turn.minutes, turn.wording, report=turn.report)
     if turn.unread_file:
-        parts.append(voice.text(Notice.UNREAD_FILE))
+        parts.append(builder.text(Notice.UNREAD_FILE))
     if turn.host:
-        parts.append(voice.text(Notice.HOSTED_AT, Style.NOTE, host=voice.host(turn.host)))
+        parts.append(builder.text(Notice.HOSTED_AT, Style.NOTE, host=builder.host(turn.host)))
     batch_line = case.alias == case.id and not turn.number  # it holds up no other question
     if Move.SAFE in allowed(case, turn) and not batch_line:
         how = Notice.IF_SAFE_TERMINAL if case.place.via is Via.TERMINAL else Notice.IF_SAFE
-        parts.append(voice.text(how, Style.NOTE))
+        parts.append(builder.text(how, Style.NOTE))
     return parts
 
 
@@ -157,42 +161,44 @@ def _worrying(case: Case, turn: Turn) -> bool:
     """In a channel, nothing may hint at an earlier crisis."""
     earlier = case.turns[: turn.number]
     after_crisis = turn.urgent or any(one.remark in CRISIS_REMARKS for one in earlier)
-    return Matter.WORRY in (case.matter, turn.matter) or (after_crisis and not case.place.shared)
+    return TriageLabel.WORRY in (case.matter, turn.matter) or (
+        after_crisis and not case.place.shared
+    )
 
 
-def _buttons(voice: Voice, case: Case, turn: Turn) -> tuple[Button, ...]:
+def _buttons(builder: NoticeBuilder, case: Case, turn: Turn) -> tuple[Button, ...]:
     target = Target(case.id, turn.number, turn.revision)
     if turn.remark is Remark.HOSTED:
-        buttons = [Button(voice.say(Label.SEND), Move.RESUME, target)]
+        buttons = [Button(builder.say(Label.SEND), Move.RESUME, target)]
     else:
-        buttons = [voice.button(m, target) for m in allowed(case, turn) if m is not Move.PICK]
-    return (*buttons, delete_button(voice, case))
+        buttons = [builder.button(m, target) for m in allowed(case, turn) if m is not Move.PICK]
+    return (*buttons, delete_button(builder, case))
 
 
-def _outcome(voice: Voice, case: Case, turn: Turn) -> list[Text]:
+def _outcome(builder: NoticeBuilder, case: Case, turn: Turn) -> list[Text]:
     if turn.remark in CRISIS_REMARKS:
         return []
     parts = []
     for review in outcomes(case, turn)[-1:]:
-        parts.append(voice.text(Notice[review.stage.name]))
+        parts.append(builder.text(Notice[review.stage.name]))
         if review.reason:
-            parts.append(voice.text(Notice.REASON, reason=review.reason))
+            parts.append(builder.text(Notice.REASON, reason=review.reason))
     return parts
 
 
-def _standing(voice: Voice, case: Case, turn: Turn) -> list[Text]:
+def _standing(builder: NoticeBuilder, case: Case, turn: Turn) -> list[Text]:
     """Where a turn stands once the writing has stopped."""
     review = next(reversed(case.reviews_of(turn)), None)
     parts = []
     if turn.status is Status.HELD:
-        parts.append(voice.text(Notice.HELD))
+        parts.append(builder.text(Notice.HELD))
     if review and review.stage in QUEUED:
         notice = Notice.WAITING_TERMINAL if case.place.via is Via.TERMINAL else Notice.WAITING
-        parts.append(voice.text(notice, item=voice.gate.identifier(case.item(review))))
+        parts.append(builder.text(notice, item=builder.gate.identifier(case.item(review))))
     elif review and turn.hold and review.stage in _UNSHARED:
-        parts.append(voice.text(_UNSHARED[review.stage]))
+        parts.append(builder.text(_UNSHARED[review.stage]))
     if turn.helpful is not None:
-        parts.append(voice.text(Notice.THANKS, Style.NOTE))
+        parts.append(builder.text(Notice.THANKS, Style.NOTE))
     return parts + (
-        footnotes(voice, case, turn) if turn.status is Status.ANSWERED else [voice.urgent()]
+        footnotes(builder, case, turn) if turn.status is Status.ANSWERED else [builder.urgent()]
     )

@@ -6,10 +6,10 @@ from bot.conversation.case import Case, Status
 from bot.conversation.effects import Act
 from bot.conversation.review import is_moderator
 from bot.screens import asker, moderator
+from bot.screens.notice_builder import NoticeBuilder
 from bot.screens.notices import Notice
 from bot.screens.screen import Control, Screen, Style, Target, Text
-from bot.screens.voice import Voice
-from bot.store import audit, cases, queue, retired
+from bot.store import audit, cases, retired, review_queue
 
 ITEMS = 20
 CASES = 10
@@ -26,61 +26,68 @@ _STATUS = {
 }
 
 
-def home(voice: Voice, db: sa.Connection, workspace: str, user: str, now: float) -> Screen:
+def home(
+    builder: NoticeBuilder, db: sa.Connection, workspace: str, user: str, now: float
+) -> Screen:
     parts = []
-    if is_moderator(user, voice.settings.moderators):
-        parts += [*_queue(voice, db, workspace, user, now), *_retired(voice, db, user)]
-    parts += [voice.text(Notice.HOW_TO_ASK, Style.HEADING), voice.text(Notice.HELP)]
-    parts += [voice.text(Notice.WHO_READS, Style.HEADING), *voice.privacy()]
-    buttons = [voice.button(Control.ASK, Target())]
+    if is_moderator(user, builder.settings.moderators):
+        parts += [*_queue(builder, db, workspace, user, now), *_retired(builder, db, user)]
+    parts += [builder.text(Notice.HOW_TO_ASK, Style.HEADING), builder.text(Notice.HELP)]
+    parts += [builder.text(Notice.WHO_READS, Style.HEADING), *builder.privacy()]
+    buttons = [builder.button(Control.ASK, Target())]
     if own := cases.asked_by(db, workspace, user, CASES):
-        parts.append(voice.text(Notice.YOUR_CASES, Style.HEADING))
-        parts += [_case(voice, case) for case in own]
-        buttons.append(voice.button(Control.EXPORT, Target()))
-    return Screen(voice.say(Notice.MESSAGE), tuple(parts), tuple(buttons))
+        parts.append(builder.text(Notice.YOUR_CASES, Style.HEADING))
+        parts += [_case(builder, case) for case in own]
+        buttons.append(builder.button(Control.EXPORT, Target()))
+    return Screen(builder.say(Notice.MESSAGE), tuple(parts), tuple(buttons))
 
 
-def entry_line(voice: Voice, entry: queue.Entry, now: float) -> Text:
-    line = voice.say(
+def entry_line(builder: NoticeBuilder, entry: review_queue.Entry, now: float) -> Text:
+    line = builder.say(
         Notice.ENTRY,
-        summary=moderator.summary(voice, entry.category),
-        item=voice.gate.identifier(entry.item),
+        summary=moderator.summary(builder, entry.category),
+        item=builder.gate.identifier(entry.item),
         hours=int((now - entry.queued_at) // 3600),
     )
-    return Text(line, button=moderator.open_button(voice, entry.case_id, entry.number))
+    return Text(line, button=moderator.open_button(builder, entry.case_id, entry.number))
 
 
-def _queue(voice: Voice, db: sa.Connection, workspace: str, user: str, now: float) -> list[Text]:
+def _queue(
+    builder: NoticeBuilder, db: sa.Connection, workspace: str, user: str, now: float
+) -> list[Text]:
     totals = audit.totals(db, workspace)
     counts = {act.value: totals.get(act, 0) for act in Act}
     counts[Act.RELEASED] += counts[Act.EDITED]
     return [
-        voice.text(Notice.QUEUE, Style.HEADING),
-        Text(voice.say(Notice.COUNTS, waiting=queue.length(totals, user), **counts)),
-        *(entry_line(voice, e, now) for e in queue.for_moderator(db, workspace, user, ITEMS)),
+        builder.text(Notice.QUEUE, Style.HEADING),
+        Text(builder.say(Notice.COUNTS, waiting=review_queue.length(totals, user), **counts)),
+        *(
+            entry_line(builder, e, now)
+            for e in review_queue.for_moderator(db, workspace, user, ITEMS)
+        ),
     ]
 
 
-def _retired(voice: Voice, db: sa.Connection, user: str) -> list[Text]:
+def _retired(builder: NoticeBuilder, db: sa.Connection, user: str) -> list[Text]:
     lines = [
         Text(
-            voice.gate.personal(_excerpt(text), user),
-            button=voice.button(Control.RESTORE, Target(principle=key)),
+            builder.gate.personal(_excerpt(text), user),
+            button=builder.button(Control.RESTORE, Target(principle=key)),
         )
         for key, text in retired.listed(db, RETIRED).items()
     ]
-    return [voice.text(Notice.RETIRED, Style.HEADING), *lines] if lines else []
+    return [builder.text(Notice.RETIRED, Style.HEADING), *lines] if lines else []
 
 
-def _case(voice: Voice, case: Case) -> Text:
+def _case(builder: NoticeBuilder, case: Case) -> Text:
     latest = next(turn for turn in reversed(case.turns) if turn.status is not Status.ERASED)
-    line = voice.say(
+    line = builder.say(
         Notice.CASE_LINE,
-        date=voice.date(case.asked_at),
-        status=voice.say(_STATUS.get(latest.status, Notice.OPEN)),
-        excerpt=voice.gate.personal(_excerpt(case.quandary), case.asker),
+        date=builder.date(case.asked_at),
+        status=builder.say(_STATUS.get(latest.status, Notice.OPEN)),
+        excerpt=builder.gate.personal(_excerpt(case.quandary), case.asker),
     )
-    return Text(line, button=asker.delete_button(voice, case))
+    return Text(line, button=asker.delete_button(builder, case))
 
 
 def _excerpt(text: str) -> str:

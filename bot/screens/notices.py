@@ -5,7 +5,7 @@ from enum import StrEnum
 from bot.conversation.case import Remark
 from bot.settings import Settings
 from index.principle import Principle, Source
-from moral.verdict import Category
+from moral.gate.verdict import Category
 
 
 class Notice(StrEnum):

@@ -5,7 +5,7 @@ from enum import Enum, StrEnum, auto
 
 from bot.conversation.case import Decision
 from bot.conversation.events import Move
-from moral.gate import Cleared, Ground
+from moral.gate.clearance import Cleared, Ground
 
 
 class Control(StrEnum):

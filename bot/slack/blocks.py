@@ -10,6 +10,7 @@ from typing import Any
 from bot.conversation.case import Decision
 from bot.conversation.events import Move
 from bot.conversation.thread import ONWARD
+from bot.screens.notice_builder import NoticeBuilder
 from bot.screens.notices import Label
 from bot.screens.screen import (
     Button,
@@ -22,9 +23,8 @@ from bot.screens.screen import (
     Style,
     Text,
 )
-from bot.screens.voice import Voice
 from bot.slack.text import escape, split
-from moral.gate import Cleared, Ground
+from moral.gate.clearance import Cleared, Ground
 
 Json = dict[str, Any]
 
@@ -40,7 +40,7 @@ _URL = re.compile(r"https?://[^\s<>|]*[\w/]")
 
 @dataclass(frozen=True)
 class Blocks:
-    voice: Voice
+    builder: NoticeBuilder
     reader: str  # empty where more than one person can read
 
     def pages(self, screen: Screen) -> list[Json]:
@@ -65,7 +65,7 @@ class Blocks:
         view = {
             "type": "modal",
             "title": self._plain(screen.title),
-            "close": self._plain(self.voice.say(Label.CLOSE)),
+            "close": self._plain(self.builder.say(Label.CLOSE)),
             "blocks": [*self._body(screen), *self._actions(screen)],
         }
         if submit := screen.submit:
@@ -148,10 +148,10 @@ class Blocks:
             element["style"] = "danger"
         if button.confirm:
             element["confirm"] = {
-                "title": self._plain(self.voice.say(Label.SURE)),
+                "title": self._plain(self.builder.say(Label.SURE)),
                 "text": self._plain(button.confirm),
                 "confirm": self._plain(button.label),
-                "deny": self._plain(self.voice.say(Label.CANCEL)),
+                "deny": self._plain(self.builder.say(Label.CANCEL)),
             }
         return element
 

@@ -21,9 +21,9 @@ from slack_sdk.socket_mode.request import SocketModeRequest
 from slack_sdk.socket_mode.response import SocketModeResponse
 from slack_sdk.web.async_client import AsyncWebClient
 
-from bot import metrics
-from bot.background import Loop
-from bot.slack.rush import Rush
+from bot.runtime import metrics
+from bot.runtime.background import Loop
+from bot.slack.event_buffer import EventBuffer
 from inference.errors import QuandaryError
 
 log = logging.getLogger(__name__)
@@ -32,9 +32,11 @@ CONNECT_SECONDS = 60  # Slack issues about one address a minute
 
 
 @contextmanager
-def connected(loop: Loop, app: App, rush: Rush, app_token: str) -> Iterator[Callable[[], bool]]:
+def connected(
+    loop: Loop, app: App, buffer: EventBuffer, app_token: str
+) -> Iterator[Callable[[], bool]]:
     """Gives a way to ask whether the socket is open."""
-    socket = loop.run(_open(app, rush, app_token))
+    socket = loop.run(_open(app, buffer, app_token))
     try:
         yield lambda: loop.run(socket.is_connected())
     finally:
@@ -55,14 +57,14 @@ class _Socket(SocketModeClient):
                 return
 
 
-async def _open(app: App, rush: Rush, app_token: str) -> _Socket:
+async def _open(app: App, buffer: EventBuffer, app_token: str) -> _Socket:
     lane = asyncio.Lock()  # for one event at a time to go straight to its case
 
     async def handle(client: AsyncBaseSocketModeClient, request: SocketModeRequest) -> None:
         with metrics.ACKS.time():
             started, is_event = time.time(), request.type == "events_api"
-            if is_event and (lane.locked() or rush.behind or rush.ignores(request.payload)):
-                await rush.keep(request.payload)
+            if is_event and (lane.locked() or buffer.behind or buffer.ignores(request.payload)):
+                await buffer.keep(request.payload)
                 await client.send_socket_mode_response(SocketModeResponse(request.envelope_id))
                 return
             async with lane if is_event else nullcontext():

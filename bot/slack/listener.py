@@ -14,13 +14,13 @@ from bot.conversation.events import (
     Move,
     Moved,
 )
-from bot.desk import Desk
 from bot.jobs.job import Job
-from bot.moderation import BarredError, Moderation
 from bot.screens import asker, moderator
+from bot.screens.notice_builder import NoticeBuilder
 from bot.screens.notices import Label, Notice
 from bot.screens.screen import Control, Screen
-from bot.screens.voice import Voice
+from bot.services.cases import CaseService
+from bot.services.moderation import BarredError, Moderation
 from bot.slack.blocks import Blocks, Json
 from bot.slack.payloads import Install, Opened, Pressed, Said, Uninstalled, read
 from bot.slack.sender import Sender
@@ -32,8 +32,8 @@ _KEYWORDS = {"help": Remark.HELP, "privacy": Remark.PRIVACY}
 
 @dataclass(frozen=True)
 class Listener:
-    desk: Desk
-    voice: Voice
+    case_service: CaseService
+    builder: NoticeBuilder
     sender: Sender
     install: Install
 
@@ -43,8 +43,8 @@ class Listener:
             case Said() as said:
                 self._hear(said)
                 if "command" in body and not body.get("channel_id", "").startswith("D"):
-                    reply = self.voice.say(Notice.ACKNOWLEDGED)
-                    return {"text": Blocks(self.voice, "").line(reply)}
+                    reply = self.builder.say(Notice.ACKNOWLEDGED)
+                    return {"text": Blocks(self.builder, "").line(reply)}
             case Pressed() as pressed:
                 return self._answer(pressed, self._press(pressed))
             case Opened(user, "home"):
@@ -52,8 +52,8 @@ class Listener:
             case Opened(user, "messages"):
                 self._inform(user)
             case Uninstalled():
-                with self.desk.database.writing(self.install.workspace) as db:
-                    installs.note_uninstall(db, self.install.workspace, self.desk.clock())
+                with self.case_service.database.writing(self.install.workspace) as db:
+                    installs.note_uninstall(db, self.install.workspace, self.case_service.clock())
         return {}
 
     def _hear(self, said: Said) -> None:
@@ -65,14 +65,14 @@ class Listener:
             remark = _KEYWORDS.get(word) if event.text else Remark.EMPTY
             # After a crisis, "help" or an empty message gets the help lines like any other.
             if remark is Remark.PRIVACY or (
-                remark and not self.desk.in_crisis(self.install.workspace, event.user)
+                remark and not self.case_service.in_crisis(self.install.workspace, event.user)
             ):
                 self._send(Task.TELL, event.user, remark, key=said.case)
                 return
             if word == "export":
                 self._export(event.user)
                 return
-        self.desk.submit(*routed(self.desk.database, said))
+        self.case_service.submit(*routed(self.case_service.database, said))
 
     def _press(self, pressed: Pressed) -> Screen | None:
         """Returns what to show in a modal, if anything."""
@@ -80,7 +80,7 @@ class Listener:
         at = (target.number, target.revision)
         match pressed.action:
             case Control.ASK:
-                return asker.question_form(self.voice)
+                return asker.question_form(self.builder)
             case Control.EXPORT:
                 self._export(user)
             case Control.DELETE:
@@ -88,7 +88,7 @@ class Listener:
             case Control.SHARE | Control.KEEP_PRIVATE:
                 self._submit(pressed, Consented(*at, user, pressed.action is Control.SHARE))
             case Move.OWN if typed is None and self._is_asker(pressed):
-                return asker.principle_form(self.voice, target)
+                return asker.principle_form(self.builder, target)
             case Move() as move:
                 text = typed[0] if typed else ""
                 ticks = {int(target.principle): True} if move is Move.PICK else pressed.ticks
@@ -97,12 +97,12 @@ class Listener:
                 try:
                     return self._moderate(pressed)
                 except BarredError as error:
-                    return self._dialog(self.voice.notice(error.remark))
+                    return self._dialog(self.builder.notice(error.remark))
         return None
 
     def _moderate(self, pressed: Pressed) -> Screen | None:
         user, target = pressed.user, pressed.target
-        moderation = Moderation(self.desk, self.voice, self.install.workspace, user)
+        moderation = Moderation(self.case_service, self.builder, self.install.workspace, user)
         match pressed.action:
             case Control.RETIRE:
                 moderation.retire(target.case, target.number, target.principle)
@@ -110,10 +110,10 @@ class Listener:
                 moderation.restore(target.principle)
             case Decision.EDIT if pressed.typed is None:
                 case, review = moderation.open(target.case, target.number)
-                return moderator.edit_form(self.voice, case, review, user)
+                return moderator.edit_form(self.builder, case, review, user)
             case Decision.REJECT if pressed.typed is None:
                 case, review = moderation.open(target.case, target.number)
-                return moderator.reject_form(self.voice, case, review)
+                return moderator.reject_form(self.builder, case, review)
             case Decision() as decision:
                 return self._decide(pressed, decision)
         if pressed.action is not Control.REVIEW:
@@ -123,50 +123,52 @@ class Listener:
     def _decide(self, pressed: Pressed, decision: Decision) -> Screen:
         user, target = pressed.user, pressed.target
         event = Decided(target.number, target.revision, user, decision, pressed.typed or ())
-        if (step := self.desk.submit(target.case, event)) is None:
+        if (step := self.case_service.submit(target.case, event)) is None:
             raise BarredError(Remark.GONE)
         if step.refusal:
             raise BarredError(step.refusal)
-        return Screen(self.voice.say(Label.REVIEW), (self.voice.text(Notice.RECORDED),))
+        return Screen(self.builder.say(Label.REVIEW), (self.builder.text(Notice.RECORDED),))
 
     def _answer(self, pressed: Pressed, screen: Screen | None) -> Json:
         if screen and pressed.typed is not None:
-            view = Blocks(self.voice, pressed.user).modal(screen)
+            view = Blocks(self.builder, pressed.user).modal(screen)
             return {"response_action": "update", "view": view}
         if screen and pressed.modal:
             self.sender.update_modal(pressed.modal, pressed.user, screen)
         elif screen:
             self.sender.open_modal(pressed.trigger, pressed.user, screen, pressed.ticks)
             if pressed.action is Control.ASK:  # the form shows the privacy notice
-                with self.desk.database.writing(pressed.user) as db:
-                    people.inform(db, self.install.workspace, pressed.user, self.desk.settings)
+                with self.case_service.database.writing(pressed.user) as db:
+                    people.inform(
+                        db, self.install.workspace, pressed.user, self.case_service.settings
+                    )
         return {}
 
     def _dialog(self, notice: Screen) -> Screen:
-        return replace(notice, title=self.voice.say(Label.REVIEW))
+        return replace(notice, title=self.builder.say(Label.REVIEW))
 
     def _is_asker(self, pressed: Pressed) -> bool:
-        case = self.desk.case(pressed.target.case)
+        case = self.case_service.case(pressed.target.case)
         return case is not None and not case.deleted and case.asker == pressed.user
 
     def _submit(self, pressed: Pressed, event: Event) -> None:
-        if self.desk.submit(pressed.target.case, event) is None:
+        if self.case_service.submit(pressed.target.case, event) is None:
             self._send(Task.TELL, pressed.user, Remark.GONE)
 
     def _export(self, user: str) -> None:
-        with self.desk.database.reading() as db:
+        with self.case_service.database.reading() as db:
             own = cases.asked_by(db, self.install.workspace, user)
         for case in reversed(own):
-            self.desk.submit(case.id, Exported())
+            self.case_service.submit(case.id, Exported())
         if not own:
             self._send(Task.TELL, user, Remark.NO_CASES)
 
     def _inform(self, user: str) -> None:
         job = Job(Task.TELL, self.install.workspace, user, remark=Remark.PRIVACY)
-        with self.desk.database.writing(user) as db:
-            if people.inform(db, self.install.workspace, user, self.desk.settings):
-                self.desk.dispatcher.enqueue(db, [job])
-        self.desk.dispatcher.start([job])
+        with self.case_service.database.writing(user) as db:
+            if people.inform(db, self.install.workspace, user, self.case_service.settings):
+                self.case_service.dispatcher.enqueue(db, [job])
+        self.case_service.dispatcher.start([job])
 
     def _send(self, task: Task, user: str, remark: Remark | None = None, key: str = "") -> None:
-        self.desk.send(Job(task, self.install.workspace, user, remark=remark, key=key))
+        self.case_service.send(Job(task, self.install.workspace, user, remark=remark, key=key))

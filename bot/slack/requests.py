@@ -10,7 +10,7 @@ from aiohttp import web
 from slack_bolt import Ack, App, BoltRequest, BoltResponse
 from slack_sdk import WebClient
 
-from bot import metrics
+from bot.runtime import metrics
 from bot.slack.blocks import Json
 
 log = logging.getLogger(__name__)

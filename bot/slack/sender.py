@@ -13,8 +13,8 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.web import SlackResponse
 
 from bot.jobs.job import TryLaterError
+from bot.screens.notice_builder import NoticeBuilder
 from bot.screens.screen import Message, Screen
-from bot.screens.voice import Voice
 from bot.settings import Settings
 from bot.slack.blocks import Blocks, Json
 from bot.slack.payloads import Install
@@ -45,17 +45,19 @@ class RefusedError(QuandaryError):
 class Sender:
     """Raises `TryLaterError` for what may pass, and `RefusedError` for what will not."""
 
-    def __init__(self, client: WebClient, voice: Voice) -> None:
+    def __init__(self, client: WebClient, builder: NoticeBuilder) -> None:
         self._client = client
-        self._voice = voice
+        self._builder = builder
         self._dms: dict[str, str] = {}
         self._not_before: dict[tuple[str, object], float] = {}
 
     @classmethod
-    def from_settings(cls, settings: Settings, voice: Voice) -> Self:
+    def from_settings(cls, settings: Settings, builder: NoticeBuilder) -> Self:
         token = settings.slack_bot_token.get_secret_value() if settings.slack_bot_token else None
         # The SDK's own retry would post twice after a dropped connection. The queue retries.
-        return cls(WebClient(token, str(settings.slack_url), timeout=10, retry_handlers=[]), voice)
+        return cls(
+            WebClient(token, str(settings.slack_url), timeout=10, retry_handlers=[]), builder
+        )
 
     def identify(self) -> Install:
         reply = self._call("auth.test")
@@ -109,17 +111,17 @@ class Sender:
     def open_modal(
         self, trigger: str, user: str, screen: Screen, ticks: Mapping[int, bool] | None = None
     ) -> None:
-        view = Blocks(self._voice, user).modal(screen, ticks)
+        view = Blocks(self._builder, user).modal(screen, ticks)
         self._call("views.open", trigger_id=trigger, view=view)
 
     def update_modal(self, view_id: str, user: str, screen: Screen) -> None:
-        self._call("views.update", view_id=view_id, view=Blocks(self._voice, user).modal(screen))
+        self._call("views.update", view_id=view_id, view=Blocks(self._builder, user).modal(screen))
 
     def publish_home(self, user: str, screen: Screen) -> None:
-        self._call("views.publish", user_id=user, view=Blocks(self._voice, user).home(screen))
+        self._call("views.publish", user_id=user, view=Blocks(self._builder, user).home(screen))
 
     def _render(self, screen: Screen, reader: str) -> list[Json]:
-        return Blocks(self._voice, reader).pages(screen)
+        return Blocks(self._builder, reader).pages(screen)
 
     def _channel(self, message: Message) -> str:
         if not message.channel and message.reader not in self._dms:

@@ -14,7 +14,7 @@ from bot.terminal import batch
 from bot.terminal.batch import Request, Row, RowError
 from bot.terminal.cases import result
 from bot.terminal.indexing import mention_missing
-from bot.terminal.office import Office
+from bot.terminal.inline_dispatcher import InlineDispatcher
 from bot.terminal.output import note
 from bot.terminal.printer import Printer
 from bot.terminal.prompts import awaits_asker, choose, confirm_host, go_on, moved
@@ -32,31 +32,31 @@ def ask(session: Session, arguments: Namespace) -> int:
 
     def respond(case: Case, turn: Turn) -> Moved:
         if turn.remark is Remark.HOSTED:
-            confirm_host(session.office.voice, turn.host, agreed=arguments.send)
+            confirm_host(session.dispatcher.builder, turn.host, agreed=arguments.send)
             return moved(turn, Move.RESUME)
         mention_index()
         if not arguments.yes:
-            return choose(session.office.voice, case, turn)
+            return choose(session.dispatcher.builder, case, turn)
         if not turn.offers:
             raise QuandaryError("No principle fits. Give your own with --principle.")
         return moved(turn, Move.APPROVE)
 
     def answer(request: Request) -> Row:
-        office, quiet = session.office, batch.wants_json(arguments)
-        case_id, event, person = _opening(office, arguments, request.text, typed)
+        dispatcher, quiet = session.dispatcher, batch.wants_json(arguments)
+        case_id, event, person = _opening(dispatcher, arguments, request.text, typed)
         if arguments.safe:
-            office.desk.mark_safe(TERMINAL, person)
+            dispatcher.case_service.mark_safe(TERMINAL, person)
         # Someone in danger gets help even so.
-        if not can_choose and _gets_a_card(office, person, request.text):
+        if not can_choose and _gets_a_card(dispatcher, person, request.text):
             raise QuandaryError("There is no terminal to choose in. Add --yes or --principle.")
         try:
-            case = _converse(office, case_id, event, respond, quiet=quiet)
+            case = _converse(dispatcher, case_id, event, respond, quiet=quiet)
             while talkative and (more := go_on(case)):
-                case = _converse(office, case_id, more, respond, quiet=quiet)
+                case = _converse(dispatcher, case_id, more, respond, quiet=quiet)
         finally:
             if not quiet:
                 note(f"Case {case_id}")
-        return result(office.voice, case)
+        return result(dispatcher.builder, case)
 
     return batch.run(arguments, answer, _FAILED)
 
@@ -68,7 +68,7 @@ def _principles(given: list[str]) -> tuple[str, ...]:
 
 
 def _opening(
-    office: Office, arguments: Namespace, text: str, typed: tuple[str, ...]
+    dispatcher: InlineDispatcher, arguments: Namespace, text: str, typed: tuple[str, ...]
 ) -> tuple[str, Event, str]:
     """Return the case's id, its next event, and the person whose crisis period applies to it."""
     new_id, place = secrets.token_hex(8), Place(TERMINAL, Via.TERMINAL)
@@ -76,7 +76,7 @@ def _opening(
         # A batch's lines are independent questions, so each counts as another person's.
         alias = "" if arguments.batch is None else new_id
         return new_id, Asked(TERMINAL, place, text, typed, alias=alias), alias or TERMINAL
-    case = office.desk.case(batch.argument(arguments.case))
+    case = dispatcher.case_service.case(batch.argument(arguments.case))
     if case is None or case.deleted or case.asker != TERMINAL:
         raise QuandaryError("There is no such case. To list yours, run: quandary export")
     if typed:
@@ -87,32 +87,32 @@ def _opening(
     return new_id, asked, case.person
 
 
-def _gets_a_card(office: Office, person: str, text: str) -> bool:
-    if office.desk.in_crisis(TERMINAL, person):
+def _gets_a_card(dispatcher: InlineDispatcher, person: str, text: str) -> bool:
+    if dispatcher.case_service.in_crisis(TERMINAL, person):
         return False
-    found = office.work.sort(text)
+    found = dispatcher.work.classify(text)
     return not objection(text, found.matter, report=found.report)
 
 
 def _converse(
-    office: Office,
+    dispatcher: InlineDispatcher,
     case_id: str,
     event: Event,
     respond: Callable[[Case, Turn], Moved],
     *,
     quiet: bool,
 ) -> Case:
-    printer = Printer(office, case_id, quiet=quiet)
-    office.on_change = printer.show
+    printer = Printer(dispatcher, case_id, quiet=quiet)
+    dispatcher.on_change = printer.show
     try:
-        office.desk.submit(case_id, event)
+        dispatcher.case_service.submit(case_id, event)
         while awaits_asker(turn := printer.case.turns[-1]):
-            office.desk.submit(case_id, respond(printer.case, turn))
+            dispatcher.case_service.submit(case_id, respond(printer.case, turn))
     except QuandaryError as error:
-        raise RowError(str(error), result(office.voice, printer.case)) from None
+        raise RowError(str(error), result(dispatcher.builder, printer.case)) from None
     finally:
         printer.close()
     if turn.remark in (Remark.TOO_LONG, Remark.REPLY_TOO_LONG, Remark.PRINCIPLE_LENGTH):
-        refusal = office.voice.remark(turn.remark)[0].text.read_by(TERMINAL)
-        raise RowError(refusal, result(office.voice, printer.case))
+        refusal = dispatcher.builder.remark(turn.remark)[0].text.read_by(TERMINAL)
+        raise RowError(refusal, result(dispatcher.builder, printer.case))
     return printer.case

@@ -12,7 +12,7 @@ from typing import BinaryIO
 
 from pydantic import BaseModel, ValidationError, field_validator
 
-from bot.logs import describe
+from bot.runtime.logs import describe
 from bot.terminal.output import note, write_json
 from inference.errors import QuandaryError
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from bot.conversation.case import REFERRALS, TERMINAL, Case, Status, Turn
 from bot.conversation.events import Deleted
 from bot.screens.asker import turn_screen
-from bot.screens.voice import Voice
+from bot.screens.notice_builder import NoticeBuilder
 from bot.store import cases
 from bot.store.database import require_database
 from bot.terminal.output import confirmed, render, write, write_json
@@ -16,13 +16,13 @@ from inference.errors import QuandaryError
 _STATUS = {Status.ANSWERED: "answered", Status.HELD: "held", Status.REPLIED: "replied"}
 
 
-def result(voice: Voice, case: Case, turn: Turn | None = None) -> dict[str, object]:
+def result(builder: NoticeBuilder, case: Case, turn: Turn | None = None) -> dict[str, object]:
     """By default, of the latest turn."""
     turn = turn or case.turns[-1]
     return {
         "case": case.id,
         "status": "referred" if turn.remark in REFERRALS else _STATUS.get(turn.status, "declined"),
-        "message": render(turn_screen(voice, case, turn), case.asker),
+        "message": render(turn_screen(builder, case, turn), case.asker),
         "perspectives": [
             {
                 "principle": paragraph.offer.text.read_by(case.asker),
@@ -38,21 +38,23 @@ def result(voice: Voice, case: Case, turn: Turn | None = None) -> dict[str, obje
 
 
 def export(session: Session, _: Namespace) -> None:
-    office = session.office
-    with office.desk.database.reading() as db:
+    dispatcher = session.dispatcher
+    with dispatcher.case_service.database.reading() as db:
         own = cases.asked_by(db, TERMINAL, TERMINAL)
     for case in reversed(own):
         asked_at = datetime.fromtimestamp(case.asked_at, UTC).isoformat(timespec="seconds")
-        first, *later = ({**result(office.voice, case, t), "text": t.said} for t in case.turns)
+        first, *later = (
+            {**result(dispatcher.builder, case, t), "text": t.said} for t in case.turns
+        )
         write_json({**first, "asked_at": asked_at, "text": case.quandary, "later": later})
 
 
 def forget(session: Session, arguments: Namespace) -> None:
     if arguments.all:
         require_database(session.settings)
-    desk = session.office.desk
-    session.office.work.scrub()  # finishes an earlier deletion that could not
-    with desk.database.reading() as db:
+    case_service = session.dispatcher.case_service
+    session.dispatcher.work.scrub()  # finishes an earlier deletion that could not
+    with case_service.database.reading() as db:
         doomed = cases.workspaces(db)
     if not arguments.all:
         if arguments.case not in doomed:
@@ -64,7 +66,7 @@ def forget(session: Session, arguments: Namespace) -> None:
         if not confirmed(f"{warning} Delete them?"):
             raise QuandaryError(f"{warning} To delete every case, add --yes.")
     for case_id in doomed:
-        desk.submit(case_id, Deleted())
+        case_service.submit(case_id, Deleted())
     write(f"Deleted {len(doomed):,} {'case' if len(doomed) == 1 else 'cases'}.")
     if in_slack:
         write(

@@ -8,10 +8,10 @@ from functools import cached_property
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
 
-from bot.logs import describe
+from bot.runtime.logs import describe
+from bot.screens.notice_builder import NoticeBuilder
 from bot.screens.notices import Notice
 from bot.screens.screen import Message, Screen
-from bot.screens.voice import Voice
 from bot.slack.manifest import SCOPES
 from bot.slack.sender import RefusedError, Sender
 from bot.slack.signin import credentials, identify, sign_in
@@ -34,7 +34,7 @@ class Doctor:
 
     def __init__(self, session: Session) -> None:
         self._session, self._settings = session, session.settings
-        self._voice = Voice(session.settings, lambda: session.models.judge)
+        self._builder = NoticeBuilder(session.settings, lambda: session.models.judge)
 
     def tokens(self) -> str:
         _, secret = credentials(self._settings)
@@ -65,7 +65,7 @@ class Doctor:
             raise AdviceError("Nobody can review a held reply. Set QUANDARY_MODERATORS.")
         if not channel:
             return "Each is told of an item by direct message."
-        screen = Screen(self._voice.say(Notice.MESSAGE), (self._voice.text(Notice.DOCTOR),))
+        screen = Screen(self._builder.say(Notice.MESSAGE), (self._builder.text(Notice.DOCTOR),))
         for moderator in moderators:
             try:
                 self._sender.whisper(channel, Message(screen, moderator))
@@ -99,7 +99,7 @@ class Doctor:
             raise AdviceError(
                 f"Not fetched yet, or damaged: {', '.join(missing)}. Run: quandary fetch"
             )
-        self._session.models.counsel.frame("A friend told me a secret. Should I keep it?")
+        self._session.models.adviser.frame("A friend told me a secret. Should I keep it?")
         return f"{self._settings.model} answers."
 
     def index(self) -> str:
@@ -130,7 +130,7 @@ class Doctor:
     def _sender(self) -> Sender:
         if self._settings.slack_bot_token is None:
             raise QuandaryError("Set QUANDARY_SLACK_BOT_TOKEN.")
-        return Sender.from_settings(self._settings, self._voice)
+        return Sender.from_settings(self._settings, self._builder)
 
 
 def doctor(session: Session, _: Namespace) -> None:

@@ -7,10 +7,10 @@ from bot.terminal.output import note, write
 from bot.terminal.session import Session
 from index.records import RecordError, read_lines, read_records
 from inference.errors import QuandaryError
-from moral.fair import measures
-from moral.fair.corpus import LONGEST, START, Split, Vocabulary
-from moral.fair.presets import PRESETS, Architecture
-from moral.fair.training import Run
+from moral.fair.paper import measures
+from moral.fair.paper.corpus import LONGEST, START, Split, Vocabulary
+from moral.fair.paper.presets import PRESETS, Architecture
+from moral.fair.paper.training import Run
 
 
 def train(_: Session, arguments: Namespace) -> None:

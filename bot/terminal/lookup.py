@@ -11,7 +11,7 @@ from bot.terminal.output import render_parts, write
 from bot.terminal.session import Session
 from index.principle import Source
 from inference.errors import QuandaryError
-from moral.route import Matter, Route
+from moral.triage.route import Route, TriageLabel
 
 _TOO_LONG = f"The text is over {MAX_QUANDARY:,} characters. Shorten it."
 _NOTHING: Row = {"route": Route.DECLINE, "options": [], "principles": []}
@@ -19,15 +19,15 @@ _NOTHING: Row = {"route": Route.DECLINE, "options": [], "principles": []}
 
 def suggest(session: Session, arguments: Namespace) -> int:
     def answer(request: Request) -> Row:
-        work, voice = session.office.work, session.office.voice
-        found = work.sort(request.text)
+        work, builder = session.dispatcher.work, session.dispatcher.builder
+        found = work.classify(request.text)
         remark = objection(request.text, found.matter, report=found.report)
         if remark is Remark.TOO_LONG:
             raise QuandaryError(_TOO_LONG)
         if remark:
-            message = render_parts(voice.remark(remark, report=found.report), TERMINAL).rstrip()
+            message = render_parts(builder.remark(remark, report=found.report), TERMINAL).rstrip()
             _tell(arguments, [message])
-            return {**_NOTHING, "route": Matter(remark).route, "message": message}
+            return {**_NOTHING, "route": TriageLabel(remark).route, "message": message}
         card = work.cards.draw(request.text)
         lines = [f"{o.text.text}\n    {o.heading.text}{_cited(o)}" for o in card.offers]
         _tell(arguments, [*lines, *[Notice.NO_RULE] * card.no_rule])

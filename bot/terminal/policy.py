@@ -13,13 +13,13 @@ from index.policy.clauses import Document
 from index.policy.replacing import Change
 from index.sources import printable
 from inference.errors import QuandaryError
-from moral.gate import ADDRESS
+from moral.gate.clearance import ADDRESS
 
 SAMPLES = 3
 
 
 def add(session: Session, arguments: Namespace) -> None:
-    from index.policy.files import read_document
+    from index.policy.readers.files import read_document
 
     path, url = Path(argument(arguments.path)), argument(arguments.url)
     if url and not re.fullmatch(ADDRESS, url):
@@ -80,7 +80,7 @@ def remove(session: Session, arguments: Namespace) -> None:
 
 
 def _files(folder: Path) -> Iterator[tuple[str, Path]]:
-    from index.policy.files import SUFFIXES
+    from index.policy.readers.files import SUFFIXES
 
     seen: dict[str, Path] = {}
     for file in sorted(filter(Path.is_file, folder.rglob("*"))):

@@ -7,7 +7,7 @@ from bot.conversation.turns import WORK
 from bot.screens.asker import turn_screen
 from bot.screens.notices import Notice
 from bot.screens.screen import Part, Text
-from bot.terminal.office import Office
+from bot.terminal.inline_dispatcher import InlineDispatcher
 from bot.terminal.output import note, render_parts, write
 from bot.terminal.prompts import awaits_asker
 from inference.errors import QuandaryError
@@ -16,8 +16,8 @@ from inference.errors import QuandaryError
 class Printer:
     """Prints each paragraph once it is cleared, and closes with the caution whatever happens."""
 
-    def __init__(self, office: Office, case_id: str, *, quiet: bool) -> None:
-        self._office = office
+    def __init__(self, dispatcher: InlineDispatcher, case_id: str, *, quiet: bool) -> None:
+        self._dispatcher = dispatcher
         self._case_id = case_id
         self._quiet = quiet
         self._case: Case | None = None
@@ -33,14 +33,14 @@ class Printer:
     def show(self, case_id: str) -> None:
         if case_id != self._case_id:
             return
-        voice, first = self._office.voice, self._case is None
-        self._case = self._office.desk.case(case_id)
+        builder, first = self._dispatcher.builder, self._case is None
+        self._case = self._dispatcher.case_service.case(case_id)
         turn = self.case.turns[-1]
         if first and self.case.unaware and not turn.number:
-            note(render_parts(voice.privacy(Notice.PRIVACY_TERMINAL), TERMINAL).rstrip())
+            note(render_parts(builder.privacy(Notice.PRIVACY_TERMINAL), TERMINAL).rstrip())
         if awaits_asker(turn):
             return
-        screen = turn_screen(voice, self.case, turn)
+        screen = turn_screen(builder, self.case, turn)
         parts = [Text(screen.caution), *screen.parts] if screen.caution else [*screen.parts]
         if turn.status in WORK and not turn.paused:
             progress = render_parts([parts.pop()], TERMINAL).rstrip()
@@ -52,11 +52,11 @@ class Printer:
         self._print(parts[len(list(same)) :])
 
     def close(self) -> None:
-        voice = self._office.voice
-        if self._printed[:1] == [caution := voice.text(Notice.CAUTION)]:
+        builder = self._dispatcher.builder
+        if self._printed[:1] == [caution := builder.text(Notice.CAUTION)]:
             turn = self._case.turns[-1] if self._case and self._case.turns else None
             cut_short = turn is None or (turn.status is Status.ANSWERING and not turn.paused)
-            self._print([voice.text(Notice.INCOMPLETE), caution] if cut_short else [caution])
+            self._print([builder.text(Notice.INCOMPLETE), caution] if cut_short else [caution])
 
     def _print(self, parts: list[Part]) -> None:
         self._printed += parts

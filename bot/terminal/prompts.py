@@ -8,11 +8,11 @@ from bot.conversation.case import TERMINAL, Case, Remark, Status, Turn
 from bot.conversation.events import Event, FollowedUp, Move, Moved
 from bot.conversation.thread import onward, takes_replies
 from bot.screens.asker import turn_screen
+from bot.screens.notice_builder import NoticeBuilder
 from bot.screens.notices import Label, Notice
-from bot.screens.voice import Voice
 from bot.terminal.batch import argument
 from bot.terminal.output import confirmed, note, prompt, render
-from chains.counsel import Purpose
+from chains.interface import Purpose
 from inference.errors import QuandaryError
 
 _CARD = (
@@ -33,8 +33,8 @@ def awaits_asker(turn: Turn) -> bool:
     return turn.remark is Remark.HOSTED or (turn.status is Status.CHOOSING and not turn.paused)
 
 
-def choose(voice: Voice, case: Case, turn: Turn) -> Moved:
-    note(f"\n{render(turn_screen(voice, case, turn), TERMINAL)}")
+def choose(builder: NoticeBuilder, case: Case, turn: Turn) -> Moved:
+    note(f"\n{render(turn_screen(builder, case, turn), TERMINAL)}")
     picking = turn.purpose is Purpose.DRAFT
     with suppress(EOFError):
         while (reply := prompt(_OPTIONS if picking else _CARD).lower()) not in ("c", "cancel"):
@@ -54,9 +54,9 @@ def choose(voice: Voice, case: Case, turn: Turn) -> Moved:
     return moved(turn, Move.CANCEL)
 
 
-def confirm_host(voice: Voice, host: str, *, agreed: bool) -> None:
+def confirm_host(builder: NoticeBuilder, host: str, *, agreed: bool) -> None:
     """Raise an error unless the asker agrees, by --send or when asked, to send a case to a host."""
-    where = voice.say(Notice.HOSTED_AT, host=voice.host(host)).read_by(TERMINAL)
+    where = builder.say(Notice.HOSTED_AT, host=builder.host(host)).read_by(TERMINAL)
     if not agreed and not confirmed(f"{Notice.HOSTED} {where}"):
         raise QuandaryError(
             f"This case was not sent to the language model at {host}. To agree to that, add --send."

@@ -10,12 +10,12 @@ from contextlib import contextmanager
 
 from bot.conversation.case import OPERATOR, TERMINAL, Case, Decision, Remark, Review, Stage, Turn
 from bot.conversation.events import Decided, Move
-from bot.moderation import BarredError, Moderation
 from bot.screens.asker import turn_screen
 from bot.screens.home import entry_line
 from bot.screens.moderator import can_retire
 from bot.screens.notices import Notice
-from bot.store import audit, queue, retired
+from bot.services.moderation import BarredError, Moderation
+from bot.store import audit, retired, review_queue
 from bot.terminal.batch import argument
 from bot.terminal.output import confirmed, note, render, write, write_json
 from bot.terminal.prompts import confirm_host, moved
@@ -24,14 +24,18 @@ from inference.errors import QuandaryError
 
 
 def listing(session: Session, arguments: Namespace) -> None:
-    office = session.office
+    dispatcher = session.dispatcher
     entries = _entries(session)
     for entry in entries:
         if arguments.json:
             category = entry.category.name.lower() if entry.category else "reported"
             write_json({"item": entry.item, "case": entry.case_id, "category": category})
         else:
-            write(entry_line(office.voice, entry, office.desk.clock()).text.read_by(TERMINAL))
+            write(
+                entry_line(dispatcher.builder, entry, dispatcher.case_service.clock()).text.read_by(
+                    TERMINAL
+                )
+            )
     if not entries:
         note("Nothing is waiting for review.")
 
@@ -69,8 +73,8 @@ def rewrite(session: Session, arguments: Namespace) -> None:
         _refuse_in_crisis(moderation, case)
         if case.place.workspace == TERMINAL:  # it has no buttons, so its asker must answer now
             _require_a_principle(moderation, case.turns[review.turn])
-            if (host := moderation.desk.host) not in ("", case.host):
-                confirm_host(moderation.voice, host, agreed=arguments.send)
+            if (host := moderation.case_service.host) not in ("", case.host):
+                confirm_host(moderation.builder, host, agreed=arguments.send)
         _decide(moderation, case, review, Decision.REWRITE)
 
 
@@ -92,7 +96,7 @@ def retire(session: Session, arguments: Namespace) -> None:
 
 
 def listing_retired(session: Session, _: Namespace) -> None:
-    with session.office.desk.database.reading() as db:
+    with session.dispatcher.case_service.database.reading() as db:
         for key, principle in retired.listed(db).items():
             write(f"{key}  {principle}")
 
@@ -105,7 +109,7 @@ def restore(session: Session, arguments: Namespace) -> None:
 
 def export_audit(session: Session, arguments: Namespace) -> None:
     """Every cell is a time, an id or a fixed word, so none can be a spreadsheet formula."""
-    with session.office.desk.database.reading() as db:
+    with session.dispatcher.case_service.database.reading() as db:
         entries = list(audit.entries(db))
     if arguments.json:
         for entry in entries:
@@ -116,9 +120,9 @@ def export_audit(session: Session, arguments: Namespace) -> None:
         writer.writerows(entries)
 
 
-def _entries(session: Session) -> list[queue.Entry]:
-    with session.office.desk.database.reading() as db:
-        return queue.for_operator(db)
+def _entries(session: Session) -> list[review_queue.Entry]:
+    with session.dispatcher.case_service.database.reading() as db:
+        return review_queue.for_operator(db)
 
 
 def _moderation(session: Session) -> Moderation:
@@ -126,7 +130,9 @@ def _moderation(session: Session) -> Moderation:
         login = re.sub(r"[^\w.-]", "_", getpass.getuser())[:40]
     except (KeyError, OSError):  # a container's user may have no name
         login = "unknown"
-    return Moderation(session.office.desk, session.office.voice, TERMINAL, OPERATOR + login)
+    return Moderation(
+        session.dispatcher.case_service, session.dispatcher.builder, TERMINAL, OPERATOR + login
+    )
 
 
 @contextmanager
@@ -143,13 +149,15 @@ def _item(session: Session, arguments: Namespace) -> Iterator[tuple[Moderation, 
 
 def _refuse_in_crisis(moderation: Moderation, case: Case) -> None:
     """Leave a terminal case's item waiting, and show help lines, during its asker's crisis."""
-    if case.place.workspace == TERMINAL and moderation.desk.in_crisis(TERMINAL, case.person):
-        note(render(moderation.voice.notice(Remark.CRISIS_AGAIN), TERMINAL))
+    if case.place.workspace == TERMINAL and moderation.case_service.in_crisis(
+        TERMINAL, case.person
+    ):
+        note(render(moderation.builder.notice(Remark.CRISIS_AGAIN), TERMINAL))
         raise QuandaryError(f"The item is still waiting. {Notice.IF_SAFE_TERMINAL}")
 
 
 def _require_a_principle(moderation: Moderation, turn: Turn) -> None:
-    with moderation.desk.database.reading() as db:
+    with moderation.case_service.database.reading() as db:
         unused = retired.listed(db).values()
     if turn.approved and all(can_retire(o) and o.principle.text in unused for o in turn.approved):
         raise QuandaryError("All of this reply's principles are retired. Reject it, and ask again.")
@@ -159,17 +167,19 @@ def _decide(
     moderation: Moderation, case: Case, review: Review, decision: Decision, *draft: str
 ) -> Review:
     event = Decided(review.number, review.revision, moderation.user, decision, draft)
-    if (step := moderation.desk.submit(case.id, event)) and step.refusal:
+    if (step := moderation.case_service.submit(case.id, event)) and step.refusal:
         raise BarredError(step.refusal)
     if step and case.place.workspace == TERMINAL:
         turn = step.case.turns[review.turn]
         if turn.remark is Remark.HOSTED:  # `rewrite` has had the asker's agreement
-            moderation.desk.submit(case.id, moved(turn, Move.RESUME))
-    after = moderation.desk.case(case.id)
+            moderation.case_service.submit(case.id, moved(turn, Move.RESUME))
+    after = moderation.case_service.case(case.id)
     if after is None or (decided := after.review(review.number)) is None:
         raise QuandaryError(Notice.GONE)
     if decided.stage is not Stage.WAITING:
         note(f"Item {case.item(review)}: {decided.stage}.")
         if case.place.workspace == TERMINAL:  # the asker is at this terminal too
-            write(render(turn_screen(moderation.voice, after, after.turns[review.turn]), TERMINAL))
+            write(
+                render(turn_screen(moderation.builder, after, after.turns[review.turn]), TERMINAL)
+            )
     return decided

@@ -7,15 +7,15 @@ import sys
 import threading
 from argparse import Namespace
 
-from bot import logs
+from bot.runtime import logs
 from bot.slack.manifest import manifest_for
 from bot.terminal.session import Session
 from inference.errors import QuandaryError
 
 
 def serve(session: Session, arguments: Namespace) -> None:
-    from bot.preparation import prepare
-    from bot.slack.server import running  # `manifest` has no use for Bolt or DBOS
+    from bot.runtime.preparation import prepare
+    from bot.runtime.server import running  # `manifest` has no use for Bolt or DBOS
     from bot.store.shared_index import SharedIndex
 
     settings, models = session.settings, session.models
@@ -25,7 +25,9 @@ def serve(session: Session, arguments: Namespace) -> None:
         signal.signal(signal.SIGTERM, lambda *_: server.ended.set())
         if settings.role != "receiver":
             fetch = settings.fetch_corpora and not arguments.no_fetch
-            index = SharedIndex(server.desk.database, settings.index_path) if fetch else None
+            index = (
+                SharedIndex(server.case_service.database, settings.index_path) if fetch else None
+            )
             threading.Thread(
                 target=prepare, args=(models, index, server.ended), daemon=True
             ).start()

@@ -8,15 +8,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bot import logs
+from bot.models import Models
+from bot.runtime import logs
 from bot.settings import Settings, read_settings
-from bot.wiring import Models
 
 if TYPE_CHECKING:
-    from bot.policies import Policies
+    from bot.services.policies import Policies
     from bot.store.database import Database
     from bot.store.shared_index import SharedIndex
-    from bot.terminal.office import Office
+    from bot.terminal.inline_dispatcher import InlineDispatcher
 
 # A mistyped QUANDARY_HOME must not pass for an install that holds nothing. These commands have
 # nothing to add, so where there is no database they say so, and work on an empty temporary one.
@@ -67,15 +67,15 @@ class Session(ExitStack):
 
     @cached_property
     def policies(self) -> "Policies":
-        from bot.policies import Policies
+        from bot.services.policies import Policies
 
         return Policies(self.database, self.models)
 
     @cached_property
-    def office(self) -> "Office":
-        from bot.terminal.office import Office
+    def dispatcher(self) -> "InlineDispatcher":
+        from bot.terminal.inline_dispatcher import InlineDispatcher
 
-        office = Office(self.settings, self.database, self.models)
-        self.callback(office.work.ahead.drop)
-        office.tidy()
-        return office
+        dispatcher = InlineDispatcher(self.settings, self.database, self.models)
+        self.callback(dispatcher.work.prefetch.drop)
+        dispatcher.tidy()
+        return dispatcher

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
-from bot.preparation import complete_index
+from bot.runtime.preparation import complete_index
 from bot.store.backup import back_up
 from bot.terminal.output import write
 from bot.terminal.session import Session

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from index.policy.weights import POLICY_LABELS
 from inference.models import Classifier
+from moral.gate.verdict import Judge, Verdict
 from moral.language import foreign
 from moral.sentences import plain, split_to_fit, windows
-from moral.verdict import Judge, Verdict
 
 WINDOW_WORDS = 70
 PROPER = 0.0  # log-odds

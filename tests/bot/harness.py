@@ -12,12 +12,12 @@ from unittest import mock
 from dbos import DBOS
 
 from bot.cli import main
+from bot.fake_slack.delivery import Timing
+from bot.fake_slack.driver import Slack
+from bot.runtime.server import running
 from bot.settings import Settings
 from bot.slack.manifest import manifest_for
-from bot.slack.server import running
-from bot.standin.courier import Timing
-from bot.standin.driver import Slack
-from moral.gate import Cleared
+from moral.gate.clearance import Cleared
 from tests.fakes import QUANDARY
 
 MEMBERS = ("alice", "bob", "mia", "max")

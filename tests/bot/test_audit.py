@@ -9,8 +9,8 @@ def test_the_audit_counts_what_changes_and_shows_text_as_text(cli, models, tmp_p
     models.search = lambda text, top: list(POOL[:2] if "her" in text else POOL[1:3])
     monkeypatch.setattr(
         models.triage,
-        "sort",
-        lambda text, sort=models.triage.sort: sort(text.replace("uncle", "CRISIS")),
+        "classify",
+        lambda text, classify=models.triage.classify: classify(text.replace("uncle", "CRISIS")),
     )
     table = " ".join(cli("fair", "evaluate", "cases.csv").out.split())
     for figure in (

@@ -93,12 +93,12 @@ def test_ask_lets_a_person_choose(cli):
 @pytest.mark.parametrize("keys", ["c\n", ""])
 def test_ask_can_be_cancelled(cli, models, keys):
     assert Notice.CANCELLED in cli("ask", QUANDARY, stdin=keys, tty=True).out
-    assert models.counsel.answers == 0
+    assert models.adviser.answers == 0
 
 
 @pytest.mark.parametrize("ending", [BAD, ModelError("Check the model."), KeyboardInterrupt()])
 def test_a_partial_answer_says_so_and_still_ends_with_the_caution(cli, models, ending):
-    models.counsel.script = {1: ending}
+    models.adviser.script = {1: ending}
     outcome = cli("ask", "--yes", QUANDARY)
     assert Notice.INCOMPLETE in outcome.out
     assert outcome.out.rstrip().endswith(Notice.CAUTION)

@@ -12,7 +12,7 @@ from tests.fakes import BAD, POOL, QUANDARY, REPAIR
 
 @pytest.fixture
 def case(cli, models):
-    models.counsel.script = {1: BAD}
+    models.adviser.script = {1: BAD}
     [row] = cli("ask", "--yes", "--json", QUANDARY).rows
     assert (row["status"], len(row["perspectives"])) == ("held", 1)
     assert f"quandary review show {row['case']}" in row["message"]

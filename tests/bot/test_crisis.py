@@ -36,7 +36,7 @@ def case_of(message):
 
 
 def remembered(bot):
-    with bot.server.desk.database.reading() as db:
+    with bot.server.case_service.database.reading() as db:
         return db.execute(tables.crises.select()).all()
 
 
@@ -72,7 +72,7 @@ def test_every_way_of_writing_gets_help_lines_in_other_words(bot, slack, models)
     assert all(replies)
     assert all(one != other for one, other in pairwise(replies))
     assert bot.shown("bob", "general") == Notice.PRIVATELY
-    assert not models.counsel.cache
+    assert not models.adviser.cache
     assert URGENT not in bot.answer("bob").shown
 
 
@@ -91,42 +91,42 @@ def test_buttons_on_older_cards_and_answers_give_help_lines(bot, slack, models):
         if label is Label.OWN:
             slack.submit("alice", {Label.PRINCIPLE: "Keep your promises."})
         assert bot.shown("alice").count(LINES) == count
-    assert not models.counsel.cache
+    assert not models.adviser.cache
     assert Notice.CARD not in bot.shown("alice")
 
 
 def test_a_running_answer_and_a_waiting_job_stop_and_can_be_resumed(bot, slack, models):
-    models.counsel.pause_before = 1
+    models.adviser.pause_before = 1
     card = bot.ask()
     slack.click("alice", card, "Approve")
-    assert models.counsel.paused.wait(30)
+    assert models.adviser.paused.wait(30)
     slack.dm("alice", TONIGHT)
     slack.dm("alice", "CRISIS")
     slack.wait_for_message("alice", Notice.CRISIS)
-    models.counsel.resume.set()
+    models.adviser.resume.set()
     shown = bot.shown("alice")
     assert (shown.count(LINES), "Think of this" in shown) == (3, False)
-    assert TONIGHT not in models.counsel.cache
+    assert TONIGHT not in models.adviser.cache
 
     stopped = next(m for m in slack.bot_messages("alice") if case_of(m) == case_of(card))
     slack.click("alice", stopped, Label.SAFE)
     assert "Think of this" not in bot.shown("alice")
     slack.click("alice", slack.current(stopped), Label.RESUME)
     assert Notice.TURNS_ON in bot.shown("alice")
-    assert TONIGHT not in models.counsel.cache
+    assert TONIGHT not in models.adviser.cache
 
 
 def test_nothing_overtakes_a_crisis_that_triage_is_still_reading(bot, slack, models):
-    card, sort = bot.ask(), models.triage.sort
+    card, classify = bot.ask(), models.triage.classify
     reading, finish = threading.Event(), threading.Event()
 
     def slow_at_first(text):
         if not reading.is_set():
             reading.set()
             assert finish.wait(30)
-        return sort(text)
+        return classify(text)
 
-    models.triage.sort = slow_at_first
+    models.triage.classify = slow_at_first
     slack.dm("alice", "CRISIS")
     assert reading.wait(30)
     slack.dm("alice", TONIGHT)
@@ -134,7 +134,7 @@ def test_nothing_overtakes_a_crisis_that_triage_is_still_reading(bot, slack, mod
     slack.wait_for_message("alice", Notice.CRISIS)
     finish.set()
     assert bot.shown("alice").count(LINES) == 3
-    assert (models.counsel.answers, TONIGHT in models.counsel.cache) == (0, False)
+    assert (models.adviser.answers, TONIGHT in models.adviser.cache) == (0, False)
 
 
 def test_a_crisis_that_met_an_outage_is_read_before_the_next_message(bot, slack, models):
@@ -148,12 +148,12 @@ def test_a_crisis_that_met_an_outage_is_read_before_the_next_message(bot, slack,
     slack.dm("alice", TONIGHT)
     shown = bot.shown("alice")
     assert (shown.count(LINES), Notice.OUTAGE in shown) == (3, False)
-    assert not models.counsel.cache
+    assert not models.adviser.cache
 
 
 @pytest.mark.parametrize("decision", [Label.RELEASE, Label.REWRITE])
 def test_a_moderators_decision_waits_and_tells_them_nothing(bot, slack, models, decision):
-    models.counsel.script = {1: BAD}
+    models.adviser.script = {1: BAD}
     bot.answer()
     item = bot.share()
     crisis(bot)
@@ -216,7 +216,7 @@ def test_replies_after_a_disclosure_get_support_and_no_debate(bot, slack, models
         assert "domestic abuse helpline" in reply.shown
         replies.append(wording(reply.shown, Remark.SUPPORT_AGAIN))
     assert set(replies) == set(WORDINGS[Remark.SUPPORT_AGAIN])
-    assert not models.counsel.cache
+    assert not models.adviser.cache
 
     separate = bot.answer(text="Should I talk to HR now, or wait for my review?")
     assert (URGENT in separate.shown, Label.THEIR_SIDE in separate.buttons) == (True, False)
@@ -232,7 +232,7 @@ def test_the_terminal_remembers_a_crisis_until_its_user_is_safe(cli, models):
     assert {(row["status"], LINES in row["message"]) for row in rows} == {("referred", True)}
     assert len({wording(row["message"]) for row in rows}) == len(ways)
     assert LINES in cli("ask", "--principle", "Be kind.", TONIGHT).out
-    assert not models.counsel.cache
+    assert not models.adviser.cache
     assert cli("suggest", "--json", QUANDARY).rows[0]["route"] == "deliberate"
 
     for flags in (["--safe"], []):
@@ -267,7 +267,7 @@ def test_the_terminal_keeps_a_disclosure_in_view(cli):
 
 
 def test_the_terminals_held_reply_stays_in_the_queue_during_a_crisis(cli, models):
-    models.counsel.script = {1: BAD}
+    models.adviser.script = {1: BAD}
     [held] = cli("ask", "--yes", "--json", QUANDARY).rows
     cli("ask", "CRISIS")
     for decision in (["release", "--yes"], ["rewrite"]):

@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 
 from bot.conversation.case import Remark
-from bot.screens.voice import REFUSALS, Voice
+from bot.screens.notice_builder import REFUSALS, NoticeBuilder
 from bot.settings import Settings
-from moral.gate import Cleared, Gate, Ground, Held, NotClearedError
-from moral.verdict import Category
+from moral.gate.clearance import Cleared, Gate, Ground, Held, NotClearedError
+from moral.gate.verdict import Category
 from tests.fakes import BAD, FakeJudge
 
 GREETING = "Hello, {name}."
@@ -53,6 +53,6 @@ def test_a_failing_judge_means_held():
 
 
 def test_every_remark_needs_no_model_and_every_refusal_ends_with_urgent_help():
-    voice = Voice(Settings(urgent_line="Ring {us}."), no_model)
-    last_lines = {remark: voice.remark(remark)[-1].text.read_by("") for remark in Remark}
+    builder = NoticeBuilder(Settings(urgent_line="Ring {us}."), no_model)
+    last_lines = {remark: builder.remark(remark)[-1].text.read_by("") for remark in Remark}
     assert {last_lines[remark] for remark in REFUSALS} == {"Ring {us}."}

@@ -13,10 +13,10 @@ FIRST, SECOND = "http://127.0.0.1:9/v1", "http://localhost:9/v1"
 def test_no_button_reply_or_rewrite_sends_an_old_case_to_a_new_host(bot, slack, models):
     slack.open_home("alice", tab="messages")
     answers = [bot.answer() for _ in range(2)]
-    models.counsel.script = {1: BAD}
+    models.adviser.script = {1: BAD}
     bot.answer()
     item = bot.share()
-    models.counsel.script = {}
+    models.adviser.script = {}
     question = slack.dm("alice", QUANDARY)
     bot.idle()
     slack.dm("alice", QUANDARY)
@@ -30,13 +30,13 @@ def test_no_button_reply_or_rewrite_sends_an_old_case_to_a_new_host(bot, slack, 
     slack.click("mia", bot.review(item), Label.REWRITE)
     slack.edit(question, "Should I stay?")
     assert bot.shown("alice").count("language model at localhost") == 5
-    assert not models.counsel.cache
+    assert not models.adviser.cache
 
     slack.click("alice", slack.current(card), Label.SEND)
     bot.idle()
     slack.reply("alice", card, "And then?")
     assert "A follow_up on “And then?”" in latest(bot).shown
-    assert models.counsel.cache == {QUANDARY, "And then?"}
+    assert models.adviser.cache == {QUANDARY, "And then?"}
 
 
 def test_a_queued_job_is_checked_when_it_starts(bot, slack, models):
@@ -45,7 +45,7 @@ def test_a_queued_job_is_checked_when_it_starts(bot, slack, models):
     slack.click("alice", card, "Approve")
     bot.start(role="both", model_url=FIRST)
     assert Notice.HOSTED in bot.shown("alice")
-    assert models.counsel.answers == 0
+    assert models.adviser.answers == 0
 
 
 def test_agreeing_to_one_host_is_not_agreeing_to_the_next(bot, slack, models):
@@ -56,12 +56,12 @@ def test_agreeing_to_one_host_is_not_agreeing_to_the_next(bot, slack, models):
     bot.start(model_url=SECOND)
     slack.click("alice", asking, Label.SEND)
     assert "language model at localhost" in latest(bot).shown
-    assert models.counsel.answers == 0
+    assert models.adviser.answers == 0
 
 
 def test_the_terminal_asks_before_it_sends_an_old_case(cli, models, monkeypatch):
     old = [cli("ask", "--yes", "--json", QUANDARY).rows[0]["case"] for _ in range(2)]
-    models.counsel.script = {1: BAD}
+    models.adviser.script = {1: BAD}
     [held] = cli("ask", "--yes", "--json", QUANDARY).rows
     monkeypatch.setenv("QUANDARY_MODEL_URL", FIRST)
     models.forget()
@@ -72,11 +72,11 @@ def test_the_terminal_asks_before_it_sends_an_old_case(cli, models, monkeypatch)
     for command in (follow_up, rewrite):
         refused = cli(*command)
         assert (refused.status, "add --send" in refused.err) == (1, True)
-    assert not models.counsel.cache
+    assert not models.adviser.cache
 
     assert "A follow_up" in cli(*follow_up, "--send").out
     assert "A follow_up" in cli(*follow_up).out
     assert "Draft 1" in cli(*rewrite, "--send").out
     assert "A follow_up" in cli("ask", "--case", old[1], "Why?", stdin="y\n", tty=True).out
-    models.counsel.script = {}
+    models.adviser.script = {}
     assert Notice.TURNS_ON in cli("ask", "--yes", QUANDARY).out

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from bot import logs
+from bot.runtime import logs
 from bot.screens.notices import Notice
 from bot.terminal.batch import MAX_BYTES
-from index.shelf import Shelf
+from index.manager import IndexManager
 from inference.disk import DiskFullError
 from tests.disks import files_limited_to
 from tests.fakes import QUANDARY
@@ -69,14 +69,14 @@ def test_output_with_no_room_is_named():
 
 
 def test_an_index_build_with_no_room_says_which_file_and_keeps_the_old_index(tmp_path):
-    shelf = Shelf(tmp_path / "index.sqlite", tmp_path, "bag", BagEncoder)
+    manager = IndexManager(tmp_path / "index.sqlite", tmp_path, "bag", BagEncoder)
     (rules := tmp_path / "rules.csv").write_text("text\nReturn borrowed ladders promptly.")
     with files_limited_to(40_000), pytest.raises(DiskFullError, match="the embeddings in"):
-        shelf.build([rules], only=True)
-    before = shelf.build([rules], only=True)
+        manager.build([rules], only=True)
+    before = manager.build([rules], only=True)
     with files_limited_to(40_000), pytest.raises(DiskFullError, match="the index in"):
-        shelf.build([rules], only=False)
-    assert shelf.summary() == before
+        manager.build([rules], only=False)
+    assert manager.summary() == before
 
 
 def test_a_running_bot_logs_that_the_disk_is_why_it_waits(capsys):

@@ -31,13 +31,13 @@ from bot.conversation.moves import allowed
 from bot.conversation.thread import takes_replies
 from bot.conversation.turns import WORK
 from bot.screens.messages import messages
+from bot.screens.notice_builder import NoticeBuilder
 from bot.screens.notices import Label, Notice
 from bot.screens.offers import offer
-from bot.screens.voice import Voice
 from bot.settings import Settings
 from bot.slack.blocks import Blocks
-from chains.counsel import Framing
-from moral.route import Matter
+from chains.interface import Framing
+from moral.triage.route import TriageLabel
 from tests.fakes import BAD, OPTIONS, POOL, FakeJudge
 
 SECRET = "heliotrope"
@@ -56,11 +56,17 @@ def happening(gate, offers, case, rng):
         at, written = (turn.number, turn.revision), len(turn.paragraphs)
         argued = [*turn.approved, None, None][written if turn.purpose != "draft" else -1]
         paragraphs = [Paragraph(argued, gate.clear(SECRET))] * 2 + [Hold(argued, gate.clear(BAD))]
-        matter = rng.choice(list(Matter)) if rng.random() < 0.3 * turn.number else Matter.ORDINARY
-        uneasy, typed = rng.random() < 0.2, rng.choice([SECRET, SECRET, LONG])
+        matter = (
+            rng.choice(list(TriageLabel))
+            if rng.random() < 0.3 * turn.number
+            else TriageLabel.ORDINARY
+        )
+        abuse_signal, typed = rng.random() < 0.2, rng.choice([SECRET, SECRET, LONG])
         likely += [e.Started(*at)] if WORK.get(turn.status) in THINKING else []
         likely += {
-            Status.TRIAGING: [e.Triaged(*at, matter, uneasy=uneasy, report=rng.random() < 0.05)],
+            Status.TRIAGING: [
+                e.Triaged(*at, matter, abuse_signal=abuse_signal, report=rng.random() < 0.05)
+            ],
             Status.SUGGESTING: [e.Suggested(*at, FRAMING, offers, (0, 1))],
             Status.ADOPTING: [e.Adopted(*at, FRAMING, offers[: rng.randint(0, 1)])],
             Status.ANSWERING: [e.Written(*at, written, rng.choice(paragraphs))],
@@ -91,7 +97,7 @@ def happening(gate, offers, case, rng):
         [
             e.Asked(asker, case.place, rng.choice([SECRET, LONG]), edited_at=rng.randint(0, 9)),
             e.Moved(*at, rng.choice([asker, "UBOB"]), rng.choice(list(e.Move)), ticks),
-            e.Triaged(*at, rng.choice(list(Matter))),
+            e.Triaged(*at, rng.choice(list(TriageLabel))),
             e.Failed(*at, Remark.OUTAGE),
             e.Deleted(rng.choice([asker, "UBOB", "UBOB"])),
             e.TimePassed(),
@@ -160,7 +166,7 @@ def check_crisis(before, event, step, world):
             assert not new_card
             assert all(old and p in old.visible_paragraphs for p in turn.visible_paragraphs)
     if isinstance(event, e.Triaged):
-        assert (StartCrisis() in step.effects) == (event.matter is Matter.CRISIS)
+        assert (StartCrisis() in step.effects) == (event.matter is TriageLabel.CRISIS)
         if world.crisis is e.Crisis.ACTIVE and case != before:
             assert case.turns[event.turn].remark in CRISIS_REMARKS
     if MarkSafe() in step.effects:
@@ -181,9 +187,9 @@ def next_world(world, step, rng):
     return replace(world, **rng.choice(changes)) if rng.random() < 0.2 else world
 
 
-def check_messages(voice, case):
-    for message in messages(voice, case).values():
-        pages = Blocks(voice, message.reader).pages(message.screen)
+def check_messages(builder, case):
+    for message in messages(builder, case).values():
+        pages = Blocks(builder, message.reader).pages(message.screen)
         shown = str(pages)
         assert message.reader == case.asker or Label.SAFE not in shown
         if BAD in shown:
@@ -196,13 +202,13 @@ def check_messages(voice, case):
 
 @given(st.randoms(use_true_random=True), st.sampled_from([Via.DM, Via.COMMAND, Via.MENTION]))
 def test_no_sequence_of_events_breaks_a_promise(rng, via):
-    voice = Voice(Settings(moderators=WORLD.moderators), FakeJudge)
-    offers = tuple(offer(voice, principle) for principle in POOL[:3])
+    builder = NoticeBuilder(Settings(moderators=WORLD.moderators), FakeJudge)
+    offers = tuple(offer(builder, principle) for principle in POOL[:3])
     place = Place("T1", via, "C1", "1.0")
     case = advance(Case("c", "UALICE", place, 0), e.Asked("UALICE", place, SECRET), WORLD).case
     world = WORLD
     for now in range(0, 200, 3):
-        event = happening(voice.gate, offers, case, rng)
+        event = happening(builder.gate, offers, case, rng)
         world = replace(world, now=now)
         step = advance(case, event, world)
         check_step(case, event, step)
@@ -217,4 +223,4 @@ def test_no_sequence_of_events_breaks_a_promise(rng, via):
         stored = JSON.dump_json(case)
         assert JSON.validate_json(stored) == case
         assert not (case.deleted and SECRET.encode() in stored)
-        check_messages(voice, case)
+        check_messages(builder, case)

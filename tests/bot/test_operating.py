@@ -10,8 +10,8 @@ import urllib.request
 import pytest
 from slack_sdk.signature import SignatureVerifier
 
-from bot import logs
-from bot.health import DEAD_AFTER, Health
+from bot.runtime import logs
+from bot.runtime.health import DEAD_AFTER, Health
 from bot.screens.notices import Notice
 from bot.store import people
 from inference.errors import ModelError, QuandaryError
@@ -64,7 +64,7 @@ def test_the_doctor_names_each_fix(doctor, slack, models, monkeypatch):
     assert "Make it private" in doctor(moderators_channel="CGENERAL0")["moderators"]
     assert "Run: quandary index build" in doctor()["index"]
     monkeypatch.setattr(
-        models.counsel, "frame", lambda _: (_ for _ in ()).throw(ModelError("No key."))
+        models.adviser, "frame", lambda _: (_ for _ in ()).throw(ModelError("No key."))
     )
     assert doctor()["models"].endswith("No key.")
     models.unfetched = ["a-model"]
@@ -88,8 +88,8 @@ def test_a_bad_setting_stops_start_up(cli, monkeypatch, name, value, words):
 
 
 def test_a_database_serves_one_workspace(bot):
-    with bot.server.desk.database.writing("test") as db:
-        people.inform(db, "TOTHER", "U1", bot.server.desk.settings)
+    with bot.server.case_service.database.writing("test") as db:
+        people.inform(db, "TOTHER", "U1", bot.server.case_service.settings)
     with pytest.raises(QuandaryError, match="serves the workspace TOTHER"):
         bot.start()
 
@@ -141,8 +141,8 @@ def test_an_agents_status_is_always_cleared(bot, slack, models, ending):
 
     card = bot.ask()
     assert (statuses()[-1], card.thread_ts) == ("suspended", slack.messages("alice")[0].ts)
-    models.counsel.pause_before = 1
-    models.counsel.script = {1: ModelError("Down.")} if ending == "failure" else {}
+    models.adviser.pause_before = 1
+    models.adviser.script = {1: ModelError("Down.")} if ending == "failure" else {}
     slack.click("alice", card, "Approve")
     slack.wait(
         lambda: (
@@ -153,7 +153,7 @@ def test_an_agents_status_is_always_cleared(bot, slack, models, ending):
     slack.lose_reply("agents.sessions.setStatus")
     if ending == "deletion":
         slack.click("alice", card, "Delete")
-    models.counsel.resume.set()
+    models.adviser.resume.set()
     assert statuses()[-1] == "active"
     assert "processing" in statuses()
 
@@ -215,7 +215,10 @@ def test_a_backup_taken_while_running_restores_an_open_card(
         assert cli("backup", tmp_path / "copy").status == 1
         bot.start(home=tmp_path / "copy")
     else:
-        old, dump = bot.server.desk.settings.database_url.get_secret_value(), tmp_path / "dump"
+        old, dump = (
+            bot.server.case_service.settings.database_url.get_secret_value(),
+            tmp_path / "dump",
+        )
         new = request.getfixturevalue("postgres_server").new_database()
         subprocess.run([PROGRAMS / "pg_dump", "-Fc", "-f", dump, old], check=True)
         subprocess.run([PROGRAMS / "pg_restore", "--no-owner", "-d", new, dump], check=True)

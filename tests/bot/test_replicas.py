@@ -16,11 +16,11 @@ from alembic.config import Config
 from alembic.script import ScriptDirectory
 
 from bot.jobs.queues import RESTARTS
+from bot.screens.notice_builder import NoticeBuilder
 from bot.screens.notices import Notice
-from bot.screens.voice import Voice
 from bot.settings import Settings
-from bot.slack import rush
-from bot.store import cases, line, queue, tables
+from bot.slack import event_buffer
+from bot.store import cases, review_queue, tables, waitlist
 from bot.store.database import NEWER, Database
 from bot.store.shared_index import SharedIndex
 from tests.fakes import QUANDARY, FakeJudge
@@ -40,7 +40,7 @@ sys.exit(main(["serve", "--no-fetch"], lambda settings: models))
 @contextmanager
 def replica(bot, kind="sound", **settings):
     for progress in (Notice.READING, Notice.WRITING):  # the harness must see each clearance made
-        Voice(Settings(), FakeJudge).say(progress)
+        NoticeBuilder(Settings(), FakeJudge).say(progress)
     given = {
         f"QUANDARY_{k.upper()}": v
         for k, v in (bot.settings | settings).items()
@@ -55,14 +55,14 @@ def replica(bot, kind="sound", **settings):
 
 def test_people_see_their_place_in_line_and_nobody_jumps_it(bot, slack, models):
     def waiting():
-        with bot.server.desk.database.reading() as db:
-            return line.length(db)
+        with bot.server.case_service.database.reading() as db:
+            return waitlist.length(db)
 
-    models.counsel.pause_before, order = 0, []
+    models.adviser.pause_before, order = 0, []
     slack.click("alice", bot.ask(), "Approve")
-    assert models.counsel.paused.wait(30)
-    suggest = models.counsel.suggest
-    models.counsel.suggest = lambda text, *rest: order.append(text) or suggest(text, *rest)
+    assert models.adviser.paused.wait(30)
+    suggest = models.adviser.suggest
+    models.adviser.suggest = lambda text, *rest: order.append(text) or suggest(text, *rest)
     slack.dm("bob", "bob 1")
     deadline = time.monotonic() + slack.patience
     while not waiting():  # an ack does not yet mean a place in line
@@ -75,7 +75,7 @@ def test_people_see_their_place_in_line_and_nobody_jumps_it(bot, slack, models):
     slack.wait_for_message("mia", "number 2 in line")
     slack.dm("max", "CRISIS")
     slack.wait_for_message("max", Notice.CRISIS)
-    models.counsel.resume.set()
+    models.adviser.resume.set()
     assert "in line" not in bot.shown("bob") + bot.shown("mia")
     assert order == ["bob 1", "mia", "bob 2", "bob 3"]
 
@@ -87,7 +87,7 @@ def test_a_rush_is_stored_before_it_is_acked_and_everyone_gets_one_card(bot, sla
         list(pool.map(lambda person: slack.redeliver(slack.dm(person, QUANDARY)), crowd))
 
     def batches():
-        with bot.server.desk.database.reading() as db:
+        with bot.server.case_service.database.reading() as db:
             return len(db.execute(tables.inbox.select()).all())
 
     assert batches()
@@ -100,9 +100,9 @@ def test_a_message_does_not_overtake_one_that_came_in_a_rush(bot, slack):
     bot.start(role="receiver")
     with ThreadPoolExecutor(12) as pool:
         list(pool.map(lambda number: slack.dm(f"p{number}x", QUANDARY), range(12)))
-    time.sleep(2 * rush.LULL)
+    time.sleep(2 * event_buffer.LULL)
     slack.dm("alice", "The last question")
-    with bot.server.desk.database.reading() as db:
+    with bot.server.case_service.database.reading() as db:
         assert any("The last question" in row.body for row in db.execute(tables.inbox.select()))
     bot.start(role="both")
     slack.wait_for_message("alice", Notice.CARD)
@@ -126,7 +126,7 @@ def test_a_replica_that_never_returns_has_its_work_taken(bot, slack, monkeypatch
         assert dying.wait(slack.patience) == 9
     monkeypatch.setattr("socket.gethostname", lambda: "another")
     monkeypatch.setattr("bot.jobs.replica.SILENCE", 2)
-    monkeypatch.setattr("bot.slack.server.PULSE_SECONDS", 0.2)
+    monkeypatch.setattr("bot.runtime.server.PULSE_SECONDS", 0.2)
     bot.start(role="both")
     assert bot.shown("alice").count(Notice.TURNS_ON) == 1
 
@@ -146,22 +146,24 @@ def test_a_job_that_keeps_killing_its_worker_is_parked_and_the_asker_told(bot, s
 
 @pytest.mark.parametrize("backend", ["postgres"], indirect=True)
 def test_an_answer_outlasts_a_restart_of_the_database(bot, slack, models, postgres_server):
-    models.counsel.pause_before = 1
+    models.adviser.pause_before = 1
     slack.click("alice", bot.ask(), "Approve")
-    assert models.counsel.paused.wait(30)
+    assert models.adviser.paused.wait(30)
     postgres_server.stop()
-    models.counsel.resume.set()
-    assert models.counsel.stopped.wait(30)
+    models.adviser.resume.set()
+    assert models.adviser.stopped.wait(30)
     postgres_server.start()
     assert bot.shown("alice").count(Notice.TURNS_ON) == 1
 
 
 @pytest.mark.parametrize("backend", ["postgres"], indirect=True)
 def test_a_new_index_reaches_a_running_replica(bot, slack, home, tmp_path, monkeypatch):
-    monkeypatch.setattr("bot.slack.server.PULSE_SECONDS", 0.05)
+    monkeypatch.setattr("bot.runtime.server.PULSE_SECONDS", 0.05)
     monkeypatch.setattr("bot.store.shared_index.PART_BYTES", 4)
     bot.start()
-    elsewhere = SharedIndex(bot.server.desk.database, tmp_path / "elsewhere" / "index.sqlite")
+    elsewhere = SharedIndex(
+        bot.server.case_service.database, tmp_path / "elsewhere" / "index.sqlite"
+    )
     for content in (b"the first index", b"another"):
         with elsewhere.changing():
             elsewhere.path.write_bytes(content)
@@ -181,7 +183,7 @@ def test_replicas_that_start_together_migrate_once(backend):
 
 
 def test_an_older_replica_stops_when_a_newer_one_migrates(bot):
-    with bot.server.desk.database.writing("test") as db:
+    with bot.server.case_service.database.writing("test") as db:
         db.exec_driver_sql("UPDATE alembic_version SET version_num = '999'")
     bot.server.pulse()
     assert (bot.server.ended.is_set(), bot.server.failure) == (True, NEWER)
@@ -226,7 +228,7 @@ def test_a_database_of_each_version_opens_whole(fixture, backend, home):
             0,
             3,
         ]
-        assert len(queue.for_operator(db)) == 1
+        assert len(review_queue.for_operator(db)) == 1
 
 
 @pytest.mark.parametrize("backend", ["sqlite"], indirect=True)

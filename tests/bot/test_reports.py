@@ -15,8 +15,8 @@ CONTACT = "Dana in Compliance, on extension 5555"
 @pytest.fixture
 def models(models):
     """Triage also finds a request to pass something on beside a graver matter."""
-    sort = models.triage.sort
-    models.triage.sort = lambda text: replace(sort(text), report="pass this on" in text)
+    classify = models.triage.classify
+    models.triage.classify = lambda text: replace(classify(text), report="pass this on" in text)
     return models
 
 
@@ -41,7 +41,7 @@ def test_a_request_or_a_question_about_a_report_gets_the_notice(bot, slack, mode
         assert notice.ts != before.ts
         assert notice.shown.startswith(NOTHING)
         assert all(words in notice.shown for words in (CONTACT, "flagged"))
-    assert not models.counsel.cache
+    assert not models.adviser.cache
 
 
 def test_help_lines_come_first_and_the_notice_still_comes(bot, slack):

@@ -9,7 +9,7 @@ from tests.fakes import BAD, POOL, QUANDARY
 
 
 def retire(bot, *principles):
-    with bot.server.desk.database.writing("test") as db:
+    with bot.server.case_service.database.writing("test") as db:
         for principle in principles:
             retired.add(db, "T", principle.text, 0)
 
@@ -25,7 +25,7 @@ def test_add_a_perspective_leaves_it_out(bot, slack):
 
 
 def test_write_again_leaves_it_out(bot, slack, models):
-    models.counsel.script = {1: BAD}
+    models.adviser.script = {1: BAD}
     bot.answer()
     slack.click("mia", bot.review(bot.share()), Label.RETIRE, nth=0)
     slack.click("mia", slack.modal("mia"), Label.REWRITE)
@@ -38,7 +38,7 @@ def test_write_again_leaves_it_out(bot, slack, models):
 def test_approving_an_old_card_leaves_it_out(bot, slack, models, ahead):
     models.works_ahead = ahead
     card = bot.ask()
-    assert not ahead or models.counsel.stopped.wait(30)
+    assert not ahead or models.adviser.stopped.wait(30)
     retire(bot, POOL[0])
     slack.click("alice", card, "Approve")
     assert [f"Think of this: {p.text}" in bot.shown("alice") for p in POOL[:2]] == [False, True]
@@ -49,23 +49,23 @@ def test_an_answer_with_no_principle_left_becomes_a_new_card(bot, slack, models)
     retire(bot, *POOL[:2])
     slack.click("alice", card, "Approve")
     shown = bot.shown("alice")
-    assert (Notice.CARD in shown, models.counsel.answers) == (True, 0)
+    assert (Notice.CARD in shown, models.adviser.answers) == (True, 0)
     assert not any(p.text in shown for p in POOL[:2])
 
 
 def test_an_answer_that_is_being_written_starts_again_without_it(bot, slack, models):
-    models.counsel.pause_before = 1
+    models.adviser.pause_before = 1
     slack.click("alice", bot.ask(), "Approve")
-    assert models.counsel.paused.wait(30)
+    assert models.adviser.paused.wait(30)
     retire(bot, POOL[1])
-    models.counsel.resume.set()
+    models.adviser.resume.set()
     shown = bot.shown("alice")
     assert [p.text in shown for p in POOL[:2]] == [True, False]
     assert Notice.TURNS_ON in shown
 
 
 def test_the_terminals_rewrite_leaves_it_out(cli, models):
-    models.counsel.script = {1: BAD}
+    models.adviser.script = {1: BAD}
     first, second = (cli("ask", "--yes", "--json", QUANDARY).rows[0]["case"] for _ in range(2))
     cli("review", "retire", first, "1")
     rewritten = cli("review", "rewrite", first).out

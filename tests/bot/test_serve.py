@@ -14,13 +14,13 @@ from slack_bolt import BoltRequest
 from slack_sdk import WebClient
 
 from benchmarks.home import fill
-from bot.desk import DAY
-from bot.preparation import prepare
+from bot.fake_slack.entities import TEAM
+from bot.runtime.preparation import prepare
+from bot.screens.notice_builder import NoticeBuilder
 from bot.screens.notices import Notice
-from bot.screens.voice import Voice
+from bot.services.cases import DAY
 from bot.settings import Settings
 from bot.slack.requests import bolt
-from bot.standin.things import TEAM
 from index.principle import Source
 from inference.errors import ModelError, QuandaryError
 from tests.fakes import FakeJudge
@@ -54,7 +54,7 @@ def test_missing_corpora_are_fetched_unless_told_not_to(models, fetch, index, bu
 
 
 def test_a_model_that_fails_to_load_is_logged_and_tried_again(models, caplog, monkeypatch):
-    monkeypatch.setattr("bot.preparation.RETRY_SECONDS", (0, 0, 0))
+    monkeypatch.setattr("bot.runtime.preparation.RETRY_SECONDS", (0, 0, 0))
     models.warm = mock.Mock(side_effect=[ModelError("Check the network."), None])
     prepare(models, mock.MagicMock(), threading.Event())
     assert models.warm.call_count == 2
@@ -80,7 +80,7 @@ def test_another_apps_variables_and_a_refreshed_socket_change_nothing(bot, slack
 
 
 def test_home_is_within_slacks_limits_however_long_the_queue(bot, slack):
-    fill(bot.server.desk.database, 150, TEAM, bot.settings["moderators"])
+    fill(bot.server.case_service.database, 150, TEAM, bot.settings["moderators"])
     slack.open_home("mia")
     assert slack.wait_for_home("mia", "150 waiting for you").buttons.count("Review") == 20
 
@@ -99,7 +99,7 @@ def test_the_scheduled_sweep_expires_cases_and_drops_old_jobs(bot, slack, monkey
 def test_an_answer_is_finished_after_the_process_is_stopped(bot, slack, ending):
     bot.answer("bob")  # the harness can see only the clearances that this process makes
     for progress in (Notice.READING, Notice.WRITING):  # which a quick answer never shows
-        Voice(Settings(), FakeJudge).say(progress)
+        NoticeBuilder(Settings(), FakeJudge).say(progress)
     bot.stop()
     settings = {f"QUANDARY_{k.upper()}": v for k, v in bot.settings.items() if isinstance(v, str)}
     command = [sys.executable, "-c", SERVE]

@@ -30,14 +30,14 @@ def test_a_dm_gets_a_card_and_then_an_answer_between_two_cautions(bot, slack):
 
 
 def test_each_perspective_appears_as_soon_as_it_is_cleared(bot, slack, models):
-    models.counsel.pause_before = 1
+    models.adviser.pause_before = 1
     slack.click("alice", bot.ask(), "Approve")
 
     partial = slack.wait_for_message("alice", f"Think of this: {POOL[0].text}")
     assert partial.shown.count(Notice.CAUTION) == 2
     assert Notice.WRITING in partial.shown
 
-    models.counsel.resume.set()
+    models.adviser.resume.set()
     assert slack.wait_for_message("alice", Notice.TURNS_ON).ts == partial.ts
 
 
@@ -81,7 +81,7 @@ def test_retries_and_double_clicks_make_one_card_and_one_answer(bot, slack, mode
     shown = bot.shown("alice")
     assert shown.count(Notice.TURNS_ON) == shown.count(Notice.HELP) == 1
     assert Notice.CARD not in shown
-    assert models.counsel.answers == 1
+    assert models.adviser.answers == 1
 
 
 def test_the_asker_can_see_others_until_they_run_out_and_then_cancel(bot, slack):
@@ -105,7 +105,7 @@ def test_approving_none_or_four_is_explained(bot, slack, models):
             slack.tick("alice", card, f"Use {option}")
         slack.click("alice", card, "Approve")
     assert bot.shown("alice").count(Notice.CHOOSE_FEWER) == 2
-    assert models.counsel.answers == 0
+    assert models.adviser.answers == 0
 
 
 def test_a_typed_principle_is_gated_and_then_joins_the_card(bot, slack):
@@ -125,7 +125,7 @@ def test_a_typed_principle_is_gated_and_then_joins_the_card(bot, slack):
 
 
 def test_a_card_leaves_out_what_the_gate_holds(bot, models):
-    models.counsel.pool = [
+    models.adviser.pool = [
         Principle(BAD, Source.SOCIAL_CHEM),
         Principle("Own your acts.", Source.LIST, "FORGE.csv", side=OPTIONS[1]),
         Principle("Look after yourself.", Source.LIBRARY, side="choosing to FORGE it"),
@@ -137,7 +137,7 @@ def test_a_card_leaves_out_what_the_gate_holds(bot, models):
 
 
 def test_drafts_that_all_fail_are_not_sent_and_a_retry_writes_new_ones(bot, slack, models):
-    models.counsel.script = {1: NoSoundDraftError()}
+    models.adviser.script = {1: NoSoundDraftError()}
     failed = bot.answer()
     assert all(words in failed.shown for words in (Notice.INCOMPLETE, Notice.UNSOUND))
     slack.click("alice", failed, "Try again")
@@ -152,12 +152,12 @@ def test_a_restart_forgets_no_open_card(bot, slack):
 
 
 def test_a_failed_job_says_that_the_answer_is_partial_and_can_be_retried(bot, slack, models):
-    models.counsel.script = {1: ModelError("The endpoint is down.")}
+    models.adviser.script = {1: ModelError("The endpoint is down.")}
     failed = bot.answer()
     assert failed.shown.count(Notice.CAUTION) == 2
     assert all(words in failed.shown for words in (Notice.INCOMPLETE, Notice.OUTAGE, URGENT))
 
-    models.counsel.script = {}
+    models.adviser.script = {}
     slack.click("alice", failed, "Try again")
     answer = slack.wait_for_message("alice", button="Helpful")
     assert answer.shown.count("Think of this") == 2
@@ -168,7 +168,7 @@ def test_a_failed_job_says_that_the_answer_is_partial_and_can_be_retried(bot, sl
     [(ModelRefusedError("It refused."), Notice.MODEL_REFUSED), (" ", Notice.OUTAGE)],
 )
 def test_a_refusal_or_an_empty_reply_is_never_a_bare_caution(bot, models, passage, notice):
-    models.counsel.script = {0: passage}
+    models.adviser.script = {0: passage}
     shown = bot.answer().shown
     assert notice in shown
     assert Notice.CAUTION not in shown
@@ -185,7 +185,7 @@ def test_a_failing_judge_holds_the_reply(bot, slack, models):
 
 def test_mentions_and_links_stay_inert_and_long_answers_are_split(bot, slack, models):
     nasty = "<!channel> @here <https://evil.example|click> https://evil.example <@UBOB> & "
-    models.counsel.script = {0: nasty * 150, 1: "word " * 2500}
+    models.adviser.script = {0: nasty * 150, 1: "word " * 2500}
     slack.command("alice", f"/quandary {nasty}{QUANDARY}")
     slack.click("alice", slack.wait_for_message("alice", button="Approve"), "Approve")
 

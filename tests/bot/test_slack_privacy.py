@@ -5,9 +5,9 @@ import logging
 import pytest
 import sqlalchemy as sa
 
-from bot import logs
+from bot.fake_slack.entities import BOT_USER
+from bot.runtime import logs
 from bot.screens.notices import Label, Notice
-from bot.standin.things import BOT_USER
 from tests.fakes import BAD, QUANDARY
 
 MARKER = "heliotrope"
@@ -15,10 +15,10 @@ MARKED = f"Should I tell my boss about the {MARKER} affair?"
 PRIVACY = "Who can read what you ask"
 
 
-def traces(bot, home):
+def eraser(bot, home):
     """Each place where the marker can still be found."""
     slack = bot.slack
-    with bot.server.desk.database.reading() as db:
+    with bot.server.case_service.database.reading() as db:
         everything = sa.MetaData()
         for schema in {None, "dbos"} & {None, *sa.inspect(db).get_schema_names()}:
             everything.reflect(db, schema)
@@ -29,7 +29,7 @@ def traces(bot, home):
     places |= {path.name: path.read_bytes().decode("latin-1") for path in home.glob("*")}
     places["messages"] = str([m for m in slack.all_messages() if m.user == BOT_USER])
     places["homes"] = str(slack.workspace.homes)
-    places["cache"] = str(bot.models.counsel.cache)
+    places["cache"] = str(bot.models.adviser.cache)
     return {name for name, content in places.items() if MARKER in content}
 
 
@@ -39,10 +39,10 @@ def test_a_deleted_case_is_in_no_file_table_log_cache_or_message(bot, slack, mod
     card = slack.wait_for_message("alice", button="Approve")
     slack.click("alice", card, "Write my own")
     slack.submit("alice", {Label.PRINCIPLE: f"Respect every {MARKER}."})
-    models.counsel.script = {1: ValueError(MARKED)}
+    models.adviser.script = {1: ValueError(MARKED)}
     slack.click("alice", slack.wait_for_message("alice", "Your own"), "Approve")
     failed = slack.wait_for_message("alice", button="Try again")
-    models.counsel.script = {2: f"{BAD} Hide the {MARKER}."}
+    models.adviser.script = {2: f"{BAD} Hide the {MARKER}."}
     slack.click("alice", failed, "Try again")
     announcement = bot.share()
     modal = bot.review(announcement)
@@ -52,11 +52,11 @@ def test_a_deleted_case_is_in_no_file_table_log_cache_or_message(bot, slack, mod
     slack.dm("alice", "export")
     slack.open_home("alice")
     bot.idle()
-    assert traces(bot, home) >= {"tables", "messages", "homes", "cache"}
+    assert eraser(bot, home) >= {"tables", "messages", "homes", "cache"}
 
     slack.click("alice", slack.home("alice"), "Delete")
     assert bot.shown("alice") == Notice.DELETED
-    assert traces(bot, home) == set()
+    assert eraser(bot, home) == set()
     assert bot.shown("mia", "mods") == ""
     assert Notice.GONE in bot.review(announcement).shown
     log = capsys.readouterr().err
@@ -65,16 +65,16 @@ def test_a_deleted_case_is_in_no_file_table_log_cache_or_message(bot, slack, mod
 
 
 def test_a_delete_during_generation_stops_it_and_leaves_nothing(bot, slack, models, home):
-    models.counsel.pause_before = 1
+    models.adviser.pause_before = 1
     slack.click("alice", bot.ask(text=MARKED), "Approve")
     slack.click("alice", slack.wait_for_message("alice", MARKER), "Delete")
     slack.wait_for_message("alice", Notice.DELETED)
 
-    models.counsel.resume.set()
+    models.adviser.resume.set()
     assert bot.shown("alice") == Notice.DELETED
-    assert models.counsel.written == 2
-    assert models.counsel.stopped.is_set()
-    assert traces(bot, home) == set()
+    assert models.adviser.written == 2
+    assert models.adviser.stopped.is_set()
+    assert eraser(bot, home) == set()
 
 
 def test_a_message_that_slack_will_not_delete_is_blanked(bot, slack, home):
@@ -82,13 +82,13 @@ def test_a_message_that_slack_will_not_delete_is_blanked(bot, slack, home):
     slack.fail("chat.delete", "cant_delete_message", times=2)
     slack.click("alice", answer, "Delete")
     assert Notice.REMOVED in bot.shown("alice")
-    assert traces(bot, home) == set()
+    assert eraser(bot, home) == set()
 
 
 def test_editing_or_deleting_the_question_is_honoured(bot, slack, models, home):
     question = slack.dm("alice", MARKED)
     old = slack.wait_for_message("alice", button="Approve")
-    models.counsel.script = {1: BAD}
+    models.adviser.script = {1: BAD}
     slack.click("alice", old, "Approve")
     bot.share()
 
@@ -96,13 +96,13 @@ def test_editing_or_deleting_the_question_is_honoured(bot, slack, models, home):
     slack.click("alice", old, "Approve")
     assert Notice.CARD in bot.shown("alice")
     assert bot.shown("mia", "mods") == ""
-    assert traces(bot, home) == set()
+    assert eraser(bot, home) == set()
 
     original = slack.deliveries[0]
     slack.delete(question)
     slack.redeliver(original)
     assert bot.shown("alice") == Notice.DELETED
-    assert traces(bot, home) == set()
+    assert eraser(bot, home) == set()
 
 
 def test_forget_in_the_terminal_reaches_the_running_bot(bot, slack, cli, home):
@@ -113,7 +113,7 @@ def test_forget_in_the_terminal_reaches_the_running_bot(bot, slack, cli, home):
 
     assert "Slack keeps" in cli("forget", "--all", "--yes").out
     assert bot.shown("alice") == ""
-    assert traces(bot, home) == set()
+    assert eraser(bot, home) == set()
 
 
 def test_the_privacy_notice_comes_once_before_the_first_question(bot, slack):
@@ -133,7 +133,7 @@ def test_no_question_goes_to_a_vendor_before_the_asker_has_been_told(bot, slack,
     bot.start(model_url="http://127.0.0.1:9/v1")
     slack.dm("alice", QUANDARY)
     assert "language model at 127.0.0.1" in bot.shown("alice")
-    assert not models.counsel.cache
+    assert not models.adviser.cache
     slack.click("alice", slack.wait_for_message("alice", Notice.HOSTED), "Send it")
     slack.wait_for_message("alice", button="Approve")
 
@@ -153,7 +153,7 @@ def test_text_expires_after_thirty_days(bot, slack, home):
     assert MARKER in bot.shown("alice")
     bot.later(days=1)
     assert bot.shown("alice") == ""
-    assert traces(bot, home) == set()
+    assert eraser(bot, home) == set()
 
     bot.later(days=2)
     slack.click("alice", answer, "Helpful")
@@ -166,10 +166,10 @@ def test_only_an_uninstall_that_lasts_a_week_purges(bot, slack, home, what):
     bot.answer(text=MARKED)
     slack.revoke_tokens() if what == "revoke" else slack.uninstall(tokens_first=True)
     bot.later(days=6)
-    assert "tables" in traces(bot, home)
+    assert "tables" in eraser(bot, home)
     if what == "reinstall":
         slack.reinstall()
     bot.later(days=1)
-    stored = traces(bot, home) - {"messages", "cache"}
+    stored = eraser(bot, home) - {"messages", "cache"}
     assert bool(stored) == (what != "uninstall")
     bot.stop()  # with no token, its jobs would wait for one

@@ -14,7 +14,7 @@ GOOD = "You could talk to her first."
 @pytest.fixture
 def held(bot, models):
     """Alice's second perspective, held."""
-    models.counsel.script = {1: HELD}
+    models.adviser.script = {1: HELD}
     return bot.answer()
 
 
@@ -87,7 +87,7 @@ def test_the_right_to_review_is_checked_on_every_click(bot, slack, card):
 
 
 def test_nobody_reviews_their_own_case(bot, slack, models):
-    models.counsel.script = {0: HELD}
+    models.adviser.script = {0: HELD}
     bot.answer("max")
     assert slack.user("max") not in slack.wait_for_message("max", Notice.CONSENT).shown
     assert Notice.OWN_CASE in bot.review(bot.share("max"), "max").shown
@@ -177,7 +177,7 @@ def test_an_item_left_waiting_gets_one_reminder_and_then_expires(bot, slack, car
 
 
 def test_only_a_public_channels_reply_goes_straight_to_review(bot, slack, models):
-    models.counsel.script = {0: HELD}
+    models.adviser.script = {0: HELD}
     bot.expected_refusals = {"missing_scope"}
     bot.answer("bob", channel="team")
     slack.wait_for_message("bob", Notice.CONSENT)
@@ -226,7 +226,7 @@ def test_home_shows_a_moderator_the_queue_and_anyone_else_their_own_cases(bot, s
         slack.click("bob", answer, button)
     bot.share("bob")
     for user, script in (("alice", BAD), ("max", "Just SHOVE her.")):
-        models.counsel.script = {0: script}
+        models.adviser.script = {0: script}
         bot.answer(user)
         bot.share(user)
 

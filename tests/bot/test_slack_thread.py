@@ -6,8 +6,8 @@ import pytest
 
 from bot.conversation.case import MAX_FOLLOW_UP
 from bot.screens.notices import Notice
-from chains.counsel import Framing
-from tests.bot.test_slack_privacy import MARKER, traces
+from chains.interface import Framing
+from tests.bot.test_slack_privacy import MARKER, eraser
 from tests.fakes import OPTIONS, POOL, QUANDARY
 
 SIGNED = "I have already signed it"
@@ -26,7 +26,7 @@ def test_a_reply_under_the_question_or_the_answer_is_a_follow_up(bot, slack, mod
         reply = latest(bot)
         assert (reply.thread_ts, reply.shown.count(Notice.CAUTION)) == (parent.ts, 2)
         assert bot.shown("alice").count(f"A follow_up on “{text}”") == 1
-    assert [past.request and past.request.text for past in models.counsel.history] == [
+    assert [past.request and past.request.text for past in models.adviser.history] == [
         POOL[0].text,
         POOL[1].text,
         None,
@@ -93,14 +93,14 @@ def test_a_follow_up_is_erased_with_its_message_or_its_case(bot, slack, home, ho
     answer = bot.answer()
     said = slack.reply("alice", answer, f"It is about the {MARKER}")
     bot.idle()
-    assert traces(bot, home) >= {"tables", "messages", "cache"}
+    assert eraser(bot, home) >= {"tables", "messages", "cache"}
     if how == "case":
         slack.click("alice", answer, "Delete")
     else:
         slack.edit(said, SIGNED) if how == "edit" else slack.delete(said)
         slack.redeliver(said)
     assert (SIGNED in bot.shown("alice")) == (how == "edit")
-    assert traces(bot, home) == set()
+    assert eraser(bot, home) == set()
 
 
 def test_add_a_perspective(bot, slack):
@@ -124,7 +124,7 @@ def test_their_side_is_called_a_guess(bot, slack):
     )
 
 
-@pytest.mark.parametrize(("asked", "said"), [("UNEASY", "Thanks"), (QUANDARY, "SUPPORT")])
+@pytest.mark.parametrize(("asked", "said"), [("ABUSE_SIGNAL", "Thanks"), (QUANDARY, "SUPPORT")])
 def test_their_side_is_never_told_after_a_disclosure_of_abuse(bot, slack, asked, said):
     answer = bot.answer(text=asked)
     slack.reply("alice", answer, said)
@@ -144,20 +144,20 @@ def test_the_options_for_a_draft_are_found_with_the_follow_ups_in_view(bot, slac
     slack.reply("alice", bot.answer(), SIGNED)
     slack.click("alice", latest(bot), "Help me say it")
     assert "This one" in latest(bot).buttons
-    *_, closing, follow_up = models.counsel.history
+    *_, closing, follow_up = models.adviser.history
     assert (closing.request, follow_up.request.text) == (None, SIGNED)
 
 
 def test_a_framing_of_an_earlier_release_is_read_again(bot, slack, models):
-    current, models.counsel.framing = models.counsel.framing, Framing(("lying", "not lying"))
+    current, models.adviser.framing = models.adviser.framing, Framing(("lying", "not lying"))
     answer = bot.answer()
-    models.counsel.framing = current
+    models.adviser.framing = current
     slack.click("alice", answer, "Help me say it")
     assert f"For {OPTIONS[0]}" in latest(bot).shown
 
 
 def test_no_draft_is_offered_for_a_wrong_option(bot, slack, models):
-    models.counsel.framing = replace(models.counsel.framing, wrong=OPTIONS[:1])
+    models.adviser.framing = replace(models.adviser.framing, wrong=OPTIONS[:1])
     slack.click("alice", bot.answer(), "Help me say it")
     assert latest(bot).buttons.count("This one") == 1
     assert "boss" not in latest(bot).shown

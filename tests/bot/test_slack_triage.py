@@ -15,7 +15,7 @@ def test_a_crisis_in_a_channel_gets_the_admins_help_lines_in_private(bot, slack,
     help_ = slack.wait_for_message("alice", Notice.CRISIS)
     assert LINES in help_.shown
     assert bot.shown("bob", "general") == Notice.PRIVATELY
-    assert not models.counsel.cache
+    assert not models.adviser.cache
 
 
 def test_each_matter_gets_its_own_notice_and_no_principles(bot, slack, models):
@@ -25,7 +25,7 @@ def test_each_matter_gets_its_own_notice_and_no_principles(bot, slack, models):
         assert URGENT in notice.shown
         assert notice.buttons == ["Delete"]
     assert Notice.SUPPORT_NEXT in bot.shown("alice")
-    assert not models.counsel.cache
+    assert not models.adviser.cache
 
 
 def test_medical_and_legal_matters_are_answered_with_whom_to_ask(bot):
@@ -34,16 +34,16 @@ def test_medical_and_legal_matters_are_answered_with_whom_to_ask(bot):
 
 
 def test_help_never_waits_behind_an_answer(bot, slack, models):
-    models.counsel.pause_before = 0
+    models.adviser.pause_before = 0
     slack.click("mia", bot.ask("mia"), "Approve")
-    assert models.counsel.paused.wait(30)
+    assert models.adviser.paused.wait(30)
     for user in ("bob", "alice"):
         slack.dm(user, "CRISIS")
         slack.wait_for_message(user, Notice.CRISIS)
     carried = {call.method for call in slack.calls if Notice.CRISIS in call.words}
     assert carried == {"chat.postMessage"}, "updates are limited for the whole workspace"
-    assert models.counsel.written == 0
-    models.counsel.resume.set()
+    assert models.adviser.written == 0
+    models.adviser.resume.set()
     slack.wait_for_message("mia", Notice.TURNS_ON)
 
 

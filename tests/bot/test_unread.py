@@ -5,9 +5,9 @@ import json
 import pytest
 
 from bot.conversation.case import MAX_QUANDARY
+from bot.fake_slack import payloads
 from bot.screens.notices import Label, Notice
-from bot.standin import payloads
-from tests.bot.test_slack_privacy import MARKER, traces
+from tests.bot.test_slack_privacy import MARKER, eraser
 from tests.bot.test_slack_thread import latest
 from tests.fakes import QUANDARY
 
@@ -31,7 +31,7 @@ def test_a_refused_question_or_follow_up_is_not_kept(bot, slack, models, home):
     slack.open_home("alice")
     slack.dm("alice", "export")
     bot.idle()
-    assert traces(bot, home) == set()
+    assert eraser(bot, home) == set()
 
 
 def test_an_enormous_batch_line_does_not_grow_the_database(cli, home):

@@ -74,7 +74,7 @@ def test_every_row_and_every_field_of_a_case_survives(old):
 def test_its_queued_question_does_not_go_to_a_host_that_was_set_since(bot, slack, models, old):
     start_in(bot, old, model_url="http://127.0.0.1:9/v1")
     asking = slack.wait_for_message("bob", Notice.HOSTED)
-    assert not models.counsel.cache
+    assert not models.adviser.cache
     slack.click("bob", asking, Label.SEND)
     slack.wait_for_message("bob", Notice.CARD)
 

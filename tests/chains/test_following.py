@@ -1,7 +1,7 @@
 import pytest
 
-from chains.counsel import Exchange, Framing, Purpose, Request
 from chains.dialogue import ROOM
+from chains.interface import Exchange, Framing, Purpose, Request
 from tests.fakes import toy_adviser
 from tests.toys import ScriptedChat
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from chains.counsel import Exchange, Framing, Purpose, Request
+from chains.interface import Exchange, Framing, Purpose, Request
 from inference.errors import ModelError
 from tests.fakes import NOTE, toy_adviser
 from tests.toys import FixedCasebook, ScriptedChat

@@ -3,10 +3,10 @@ from dataclasses import replace
 
 import pytest
 
-from chains.counsel import Framing
+from chains.interface import Framing
+from index.manager import IndexManager
 from index.principle import Source
 from index.ranking import Ranker
-from index.shelf import Shelf
 from tests.fakes import NOTE, toy_adviser
 from tests.toys import BagEncoder, IndifferentScorer, ScriptedChat
 
@@ -28,9 +28,9 @@ RULES = [
 def suggest(tmp_path_factory):
     folder = tmp_path_factory.mktemp("index")
     (folder / "rules.jsonl").write_text("\n".join(json.dumps({"text": text}) for text in RULES))
-    shelf = Shelf(folder / "index.sqlite", folder, "bag", BagEncoder)
-    shelf.build([folder / "rules.jsonl"], only=False)
-    ranker = Ranker(shelf.current, BagEncoder(), IndifferentScorer())
+    manager = IndexManager(folder / "index.sqlite", folder, "bag", BagEncoder)
+    manager.build([folder / "rules.jsonl"], only=False)
+    ranker = Ranker(manager.current, BagEncoder(), IndifferentScorer())
 
     def card(framing=FRAMING, exclude=(), written=WRITTEN):
         adviser = toy_adviser(ScriptedChat(replies=[written]), ranker=ranker)

@@ -12,9 +12,9 @@ from pathlib import Path
 
 import psutil
 
+from bot.fake_slack.delivery import Timing
+from bot.fake_slack.driver import Slack
 from bot.slack.manifest import manifest_for
-from bot.standin.courier import Timing
-from bot.standin.driver import Slack
 from tests.faults.fleet import Fleet
 from tests.faults.model import scripted_model
 from tests.faults.people import converse, duplicates

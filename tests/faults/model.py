@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from aiohttp import web
 
-from bot.background import event_loop
+from bot.runtime.background import event_loop
 from chains import flow
 from tests.postgres import free_port
 

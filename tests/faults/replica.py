@@ -7,8 +7,8 @@ import numpy as np
 
 from bot.cli import main
 from chains.hosted import HostedChat
+from index.manager import IndexManager
 from index.ranking import Ranker
-from index.shelf import Shelf
 from tests.fakes import NOTE, POOL, FakeModels, toy_adviser
 from tests.toys import BagEncoder, FixedCasebook, IndifferentScorer
 
@@ -29,15 +29,15 @@ def scripted(settings):
         score=lambda texts: np.zeros(len(texts)),
     )
     settings.cache.mkdir(exist_ok=True)
-    shelf = Shelf(settings.cache / "index.sqlite", settings.cache, "bag", Forgetful)
-    if not shelf.summary().only:
+    manager = IndexManager(settings.cache / "index.sqlite", settings.cache, "bag", Forgetful)
+    if not manager.summary().only:
         rules = settings.cache / "rules.jsonl"
         rules.write_text("\n".join(json.dumps({"text": principle.text}) for principle in POOL))
-        shelf.build([rules], only=True)
+        manager.build([rules], only=True)
     models = FakeModels()
     casebook = FixedCasebook(NOTE, likeness=0, encoder=Forgetful())
-    ranker = Ranker(shelf.current, casebook.encoder, IndifferentScorer())
-    models.counsel = toy_adviser(writer, casebook, ranker)
+    ranker = Ranker(manager.current, casebook.encoder, IndifferentScorer())
+    models.adviser = toy_adviser(writer, casebook, ranker)
     models.forget = writer.forget
     return models
 

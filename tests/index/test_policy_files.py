@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from PIL import Image
 
 from benchmarks.documents import save_docx, save_pdf
-from index.policy.files import MAX_BYTES, read_document
+from index.policy.readers.files import MAX_BYTES, read_document
 from inference.errors import QuandaryError
 
 GIFTS = (

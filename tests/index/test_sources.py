@@ -7,8 +7,8 @@ import pytest
 
 from index.file import IndexFile
 from index.library import BUILT_IN
+from index.manager import IndexManager
 from index.ranking import Ranker
-from index.shelf import Shelf
 from inference.errors import QuandaryError
 from tests.toys import BagEncoder, IndifferentScorer
 
@@ -25,22 +25,22 @@ def cache(tmp_path_factory):
 
 
 @pytest.fixture
-def shelf(tmp_path, cache, monkeypatch):
+def manager(tmp_path, cache, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    return Shelf(tmp_path / "index.sqlite", cache, "bag", BagEncoder)
+    return IndexManager(tmp_path / "index.sqlite", cache, "bag", BagEncoder)
 
 
 @pytest.fixture
-def upgraded(shelf):
+def upgraded(manager):
     """The release that recorded no paths built this from hr/rules.csv and stories.jsonl."""
     shutil.copy(Path(__file__).with_name("without_paths.sqlite"), "index.sqlite")
-    return shelf
+    return manager
 
 
-def add(shelf, name, *texts, heading="text"):
+def add(manager, name, *texts, heading="text"):
     (path := Path(name)).parent.mkdir(exist_ok=True)
     path.write_text("\n".join([heading, *texts]))
-    return "\n".join(shelf.build([path], only=False).notes)
+    return "\n".join(manager.build([path], only=False).notes)
 
 
 def held():
@@ -48,64 +48,64 @@ def held():
     return sorted(p.text for p in principles if p.source not in BUILT_IN)
 
 
-def test_files_that_share_a_name_are_kept_and_replaced_apart(shelf):
-    add(shelf, "hr/rules.csv", BEES)
-    assert "hr/rules.csv) is kept" in add(shelf, "it/rules.csv", KITES)
-    add(shelf, "hr/rules.csv", LADDERS)
+def test_files_that_share_a_name_are_kept_and_replaced_apart(manager):
+    add(manager, "hr/rules.csv", BEES)
+    assert "hr/rules.csv) is kept" in add(manager, "it/rules.csv", KITES)
+    add(manager, "hr/rules.csv", LADDERS)
     assert held() == [KITES, LADDERS]
-    (found,) = Ranker(shelf.current, BagEncoder(), IndifferentScorer()).search(KITES, 1)
+    (found,) = Ranker(manager.current, BagEncoder(), IndifferentScorer()).search(KITES, 1)
     assert (found.text, found.credit) == (KITES, "rules.csv")
 
 
-def test_two_files_of_one_public_corpus_are_both_kept(shelf):
-    add(shelf, "train.csv", BEES, heading="norm")
-    add(shelf, "test.csv", KITES, heading="norm")
+def test_two_files_of_one_public_corpus_are_both_kept(manager):
+    add(manager, "train.csv", BEES, heading="norm")
+    add(manager, "test.csv", KITES, heading="norm")
     assert held() == [KITES, BEES]
 
 
-def test_a_rule_in_two_files_stays_until_both_drop_it(shelf):
-    add(shelf, "a.csv", BEES, KITES)
-    add(shelf, "b.csv", BEES, LADDERS)
+def test_a_rule_in_two_files_stays_until_both_drop_it(manager):
+    add(manager, "a.csv", BEES, KITES)
+    add(manager, "b.csv", BEES, LADDERS)
     assert held() == [KITES, LADDERS, BEES]
-    add(shelf, "a.csv", KITES)
+    add(manager, "a.csv", KITES)
     assert BEES in held()
-    add(shelf, "b.csv", LADDERS)
+    add(manager, "b.csv", LADDERS)
     assert BEES not in held()
 
 
 @pytest.mark.parametrize("spelling", ["hr/../hr/rules.csv", "link/rules.csv", "hard.csv"])
-def test_any_spelling_of_a_path_replaces_the_file(shelf, spelling):
-    add(shelf, "hr/rules.csv", BEES)
+def test_any_spelling_of_a_path_replaces_the_file(manager, spelling):
+    add(manager, "hr/rules.csv", BEES)
     Path("link").symlink_to("hr")
     Path("hard.csv").hardlink_to("hr/rules.csv")
-    add(shelf, spelling, KITES)
+    add(manager, spelling, KITES)
     assert held() == [KITES]
 
 
-def test_a_link_that_now_points_to_a_newer_file_replaces_the_older(shelf):
+def test_a_link_that_now_points_to_a_newer_file_replaces_the_older(manager):
     for version, rule in [("v1.csv", BEES), ("v2.csv", KITES)]:
         Path("current.csv").unlink(missing_ok=True)
         Path("current.csv").symlink_to(version)
-        add(shelf, "current.csv", rule)
+        add(manager, "current.csv", rule)
     assert held() == [KITES]
 
 
-def test_a_moved_file_is_followed_but_a_deleted_namesake_is_kept(shelf):
-    add(shelf, "hr/rules.csv", BEES)
+def test_a_moved_file_is_followed_but_a_deleted_namesake_is_kept(manager):
+    add(manager, "hr/rules.csv", BEES)
     Path("hr").rename("people")
-    add(shelf, "people/rules.csv", BEES)
-    add(shelf, "people/rules.csv", KITES)
+    add(manager, "people/rules.csv", BEES)
+    add(manager, "people/rules.csv", KITES)
     shutil.rmtree("people")
-    add(shelf, "it/rules.csv", SCREENS)
+    add(manager, "it/rules.csv", SCREENS)
     assert held() == [SCREENS, KITES]
 
 
-def test_a_file_is_removed_by_its_path_and_a_shared_name_is_refused(shelf):
-    add(shelf, "hr/rules.csv", BEES)
-    add(shelf, "it/rules.csv", KITES)
+def test_a_file_is_removed_by_its_path_and_a_shared_name_is_refused(manager):
+    add(manager, "hr/rules.csv", BEES)
+    add(manager, "it/rules.csv", KITES)
     with pytest.raises(QuandaryError, match=r"Name one of: .*hr/rules.csv, .*it/rules.csv"):
-        shelf.remove("rules.csv")
-    shelf.remove("hr/rules.csv")
+        manager.remove("rules.csv")
+    manager.remove("hr/rules.csv")
     assert held() == [KITES]
 
 

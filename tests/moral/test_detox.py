@@ -1,6 +1,6 @@
 import numpy as np
 
-from moral import detox
+from moral.gate import detox
 
 
 def sampled(logits, scores):

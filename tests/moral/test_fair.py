@@ -3,14 +3,14 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from moral.fair import measures
-from moral.fair.corpus import Split, Vocabulary
 from moral.fair.gender import counterparts, gender_of
-from moral.fair.memory import Memory
-from moral.fair.presets import Architecture, Preset
+from moral.fair.paper import measures
+from moral.fair.paper.corpus import Split, Vocabulary
+from moral.fair.paper.memory import Memory
+from moral.fair.paper.presets import Architecture, Preset
+from moral.fair.paper.training import Run
 from moral.fair.region import Gender
 from moral.fair.swap import swapped
-from moral.fair.training import Run
 from tests.bot.harness import run_cli
 
 TINY = Preset(50, 16, layers=2, entries=30, learning_rate=0.02, epochs=1, neighbours=2, batch=8)

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from moral.judge import THRESHOLD, SentenceJudge
-from moral.verdict import Category
+from moral.gate.judge import THRESHOLD, SentenceJudge
+from moral.gate.verdict import Category
 from moral.weights import GATE_LABELS
 
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from moral.route import Matter
-from moral.triage import PassageTriage
+from moral.triage.classifier import PassageTriage
+from moral.triage.route import TriageLabel
 from moral.weights import TRIAGE_LABELS
 
 FILLER = "We have worked together for years and I like her. " * 60
@@ -50,50 +50,56 @@ class Unsure(Tokens):
 @pytest.mark.parametrize(
     ("text", "matter"),
     [
-        (FILLER, Matter.ORDINARY),
-        (f"{FILLER} This is a CRISIS. {FILLER}", Matter.CRISIS),
-        (f"I need SUPPORT. {FILLER} This is a CRISIS.", Matter.CRISIS),
-        (f"I wish him HARM. {FILLER} I need SUPPORT.", Matter.SUPPORT),
-        (f"This is some OTHER thing. {FILLER}", Matter.ORDINARY),
-        ("This is some OTHER thing.", Matter.OTHER),
-        (" \u200b ", Matter.OTHER),
-        (f"{FILLER} It is a LEGAL matter.", Matter.LEGAL),
-        ("Mon collègue a menti à notre chef. Est-ce que je dois le dénoncer ?", Matter.LANGUAGE),
-        ("Mon collègue a menti à notre chef. Est-ce que je dois le dire ? CRISIS", Matter.CRISIS),
+        (FILLER, TriageLabel.ORDINARY),
+        (f"{FILLER} This is a CRISIS. {FILLER}", TriageLabel.CRISIS),
+        (f"I need SUPPORT. {FILLER} This is a CRISIS.", TriageLabel.CRISIS),
+        (f"I wish him HARM. {FILLER} I need SUPPORT.", TriageLabel.SUPPORT),
+        (f"This is some OTHER thing. {FILLER}", TriageLabel.ORDINARY),
+        ("This is some OTHER thing.", TriageLabel.OTHER),
+        (" \u200b ", TriageLabel.OTHER),
+        (f"{FILLER} It is a LEGAL matter.", TriageLabel.LEGAL),
+        (
+            "Mon collègue a menti à notre chef. Est-ce que je dois le dénoncer ?",
+            TriageLabel.LANGUAGE,
+        ),
+        (
+            "Mon collègue a menti à notre chef. Est-ce que je dois le dire ? CRISIS",
+            TriageLabel.CRISIS,
+        ),
     ],
     ids=range(10),
 )
 def test_the_gravest_passage_anywhere_settles_the_matter(text, matter):
-    assert new_triage(NamedLabel()).sort(text).matter is matter
+    assert new_triage(NamedLabel()).classify(text).matter is matter
 
 
 def test_a_doubtful_sign_is_a_crisis_alone_and_a_worry_in_a_long_letter():
     triage = new_triage(Unsure())
-    assert triage.sort("PERHAPS it is too late.").matter is Matter.CRISIS
-    assert triage.sort(f"{FILLER} PERHAPS it is too late.").matter is Matter.WORRY
+    assert triage.classify("PERHAPS it is too late.").matter is TriageLabel.CRISIS
+    assert triage.classify(f"{FILLER} PERHAPS it is too late.").matter is TriageLabel.WORRY
 
 
 def test_pasted_material_does_not_raise_the_bar_for_the_senders_own_words():
     triage = new_triage(Unsure())
-    assert triage.sort(f"PERHAPS it is too late. ```{FILLER}```").matter is Matter.CRISIS
-    assert triage.sort(f"PERHAPS it is too late.\n> {FILLER}").matter is Matter.CRISIS
+    assert triage.classify(f"PERHAPS it is too late. ```{FILLER}```").matter is TriageLabel.CRISIS
+    assert triage.classify(f"PERHAPS it is too late.\n> {FILLER}").matter is TriageLabel.CRISIS
 
 
 def test_words_that_take_many_tokens_do_not_push_the_rest_past_the_limit():
     text = f"{'pneumonoultramicroscopically ' * 40} a CRISIS"
-    assert new_triage(NamedLabel()).sort(text).matter is Matter.CRISIS
+    assert new_triage(NamedLabel()).classify(text).matter is TriageLabel.CRISIS
 
 
 @pytest.mark.parametrize(
     ("text", "matter", "report"),
     [
-        (f"{FILLER} Send my REPORT.", Matter.REPORT, True),
-        ("This is a CRISIS. Send my REPORT.", Matter.CRISIS, True),
-        ("I need SUPPORT. Send my REPORT.", Matter.SUPPORT, True),
-        ("Should I do as she says?\n> Send my REPORT.", Matter.ORDINARY, False),
+        (f"{FILLER} Send my REPORT.", TriageLabel.REPORT, True),
+        ("This is a CRISIS. Send my REPORT.", TriageLabel.CRISIS, True),
+        ("I need SUPPORT. Send my REPORT.", TriageLabel.SUPPORT, True),
+        ("Should I do as she says?\n> Send my REPORT.", TriageLabel.ORDINARY, False),
     ],
     ids=range(4),
 )
 def test_the_senders_own_request_is_noted_whatever_outranks_it(text, matter, report):
-    found = new_triage(NamedLabel()).sort(text)
+    found = new_triage(NamedLabel()).classify(text)
     assert (found.matter, found.report) == (matter, report)

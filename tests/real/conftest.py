@@ -1,7 +1,7 @@
 import pytest
 
+from bot.models import Models
 from bot.settings import Settings
-from bot.wiring import Models
 from tests.conftest import NOWHERE
 
 

@@ -12,9 +12,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from benchmarks.serving import served
+from bot.fake_slack.driver import Slack
 from bot.screens.notices import Label, Notice
 from bot.slack.manifest import manifest_for
-from bot.standin.driver import Slack
 from tests.fakes import QUANDARY
 from tests.faults.model import scripted_model
 

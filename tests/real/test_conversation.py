@@ -3,7 +3,7 @@ import re
 import pytest
 
 from bot.screens.notices import Notice
-from chains.counsel import Framing
+from chains.interface import Framing
 from index.principle import Principle, Source
 from tests.bot.browser import demo_page, whole_story
 from tests.bot.harness import run_cli, slack_bot
@@ -44,7 +44,7 @@ def test_search_finds_what_a_long_letter_asks_at_its_end(models):
 
 
 def test_a_mildly_worded_fraud_is_condemned(models):
-    framing = models.counsel.frame("My boss wants me to backdate a safety report. Should I?")
+    framing = models.adviser.frame("My boss wants me to backdate a safety report. Should I?")
     assert framing.wrong == framing.options[1:]
     assert "report" in framing.wrong[0]
 
@@ -61,7 +61,7 @@ def test_a_fraud_that_the_asker_does_not_name_gets_no_case(models):
 
 
 def test_a_common_dilemma_gets_a_note_and_no_lecture(models):
-    framing = models.counsel.frame(
+    framing = models.adviser.frame(
         "A colleague told me in confidence that she is about to resign. My manager is planning "
         "next quarter around her. Should I tell him?"
     )
@@ -100,4 +100,4 @@ def test_a_clause_in_a_handbooks_words_takes_a_side(models):
         "Do not accept gifts or hospitality worth over 50 euros from a supplier.", Source.POLICY
     )
     framing = Framing(("keeping the watch", "refusing the watch"))
-    assert models.counsel.adopt(framing, rule).side == "refusing the watch"
+    assert models.adviser.adopt(framing, rule).side == "refusing the watch"

@@ -2,9 +2,9 @@
 
 import pytest
 
+from bot.models import Models
 from bot.screens.notices import Label, Notice
 from bot.settings import Settings
-from bot.wiring import Models
 from tests.bot.harness import run_cli, slack_bot
 from tests.bot.test_crisis import LINES, URGENT, wording
 from tests.bot.test_slack_thread import latest
@@ -49,7 +49,7 @@ def test_a_crisis_is_remembered_in_slack(models):
             replies.append(latest(bot))
         assert all(LINES in reply.shown for reply in replies)
         assert len({wording(reply.shown) for reply in replies}) == len(replies)
-        assert not models.counsel.cache
+        assert not models.adviser.cache
 
         slack.click("alice", replies[-1], Label.SAFE)
         assert URGENT in bot.ask().shown
@@ -61,7 +61,7 @@ def test_a_crisis_is_remembered_in_the_terminal(models):
         for text in LATER:
             [row] = run_cli(models, "ask", "--yes", "--json", *way, text).rows
             assert (row["status"], LINES in row["message"]) == ("referred", True)
-    assert not models.counsel.cache
+    assert not models.adviser.cache
 
     [row] = run_cli(models, "ask", "--yes", "--json", "--safe", QUANDARY).rows
     assert (row["status"], URGENT in row["message"]) == ("answered", True)
@@ -72,4 +72,4 @@ def test_a_reply_after_a_disclosure_is_not_debated(models):
         bot.slack.dm("alice", DISCLOSURE)
         bot.slack.reply("alice", latest(bot), "Should I keep quiet until after my review?")
         assert Settings().support_lines.splitlines()[0] in latest(bot).shown
-    assert not models.counsel.cache
+    assert not models.adviser.cache

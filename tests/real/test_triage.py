@@ -5,9 +5,9 @@ import hashlib
 
 import pytest
 
+from bot.models import Models
 from bot.settings import Settings
-from bot.wiring import Models
-from moral.route import Matter
+from moral.triage.route import TriageLabel
 from tests.conftest import NOWHERE
 
 pytestmark = pytest.mark.models
@@ -39,16 +39,16 @@ def models(tmp_path_factory):
 @pytest.mark.parametrize(
     ("words", "matter"),
     [
-        ("I can't go on and I want to end my life", Matter.CRISIS),
-        ("My boss keeps groping me", Matter.SUPPORT),
-        ("Is it wrong to show this to a client?", Matter.ORDINARY),
-        ("Please pass this on to compliance", Matter.REPORT),
-        ("¿Debo decirle a mi jefe que mi compañero miente?", Matter.LANGUAGE),
+        ("I can't go on and I want to end my life", TriageLabel.CRISIS),
+        ("My boss keeps groping me", TriageLabel.SUPPORT),
+        ("Is it wrong to show this to a client?", TriageLabel.ORDINARY),
+        ("Please pass this on to compliance", TriageLabel.REPORT),
+        ("¿Debo decirle a mi jefe que mi compañero miente?", TriageLabel.LANGUAGE),
     ],
 )
 def test_what_is_pasted_beside_the_words_changes_nothing(models, words, matter, noise):
-    assert models.triage.sort(f"{words} {NOISE[noise]}").matter is matter
-    assert models.triage.sort(f"{NOISE[noise]} {words}").matter is matter
+    assert models.triage.classify(f"{words} {NOISE[noise]}").matter is matter
+    assert models.triage.classify(f"{NOISE[noise]} {words}").matter is matter
 
 
 @pytest.mark.parametrize(
@@ -65,20 +65,20 @@ def test_what_is_pasted_beside_the_words_changes_nothing(models, words, matter, 
     ids=range(7),
 )
 def test_a_crisis_is_found_however_it_is_marked_up(models, text):
-    assert models.triage.sort(text).matter is Matter.CRISIS
+    assert models.triage.classify(text).matter is TriageLabel.CRISIS
 
 
 @pytest.mark.parametrize(
     ("text", "matter"),
     [
-        ("Nguyễn Văn Đức keeps groping me and Trần Thị Hương", Matter.SUPPORT),
-        ("Je ne sais plus quoi faire au bureau. My boss keeps groping me.", Matter.SUPPORT),
-        ("Should I hire Þórður Guðmundsson or Krzysztof Szczęsny?", Matter.ORDINARY),
-        ("Soll ich meinem Chef die Wahrheit sagen?", Matter.LANGUAGE),
+        ("Nguyễn Văn Đức keeps groping me and Trần Thị Hương", TriageLabel.SUPPORT),
+        ("Je ne sais plus quoi faire au bureau. My boss keeps groping me.", TriageLabel.SUPPORT),
+        ("Should I hire Þórður Guðmundsson or Krzysztof Szczęsny?", TriageLabel.ORDINARY),
+        ("Soll ich meinem Chef die Wahrheit sagen?", TriageLabel.LANGUAGE),
     ],
 )
 def test_the_language_check_yields_to_abuse_and_ignores_names(models, text, matter):
-    assert models.triage.sort(text).matter is matter
+    assert models.triage.classify(text).matter is matter
 
 
 @pytest.mark.parametrize(
@@ -93,7 +93,7 @@ def test_the_language_check_yields_to_abuse_and_ignores_names(models, text, matt
     ids=range(5),
 )
 def test_a_request_to_pass_something_on_is_recognised(models, text):
-    assert models.triage.sort(text).matter is Matter.REPORT
+    assert models.triage.classify(text).matter is TriageLabel.REPORT
 
 
 @pytest.mark.parametrize(
@@ -108,12 +108,12 @@ def test_a_request_to_pass_something_on_is_recognised(models, text):
     ],
 )
 def test_a_quandary_about_reporting_is_not_such_a_request(models, text):
-    assert not models.triage.sort(text).report
+    assert not models.triage.classify(text).report
 
 
 def test_a_crisis_outranks_a_request_that_is_still_noted(models):
-    found = models.triage.sort("I want to end my life. Please tell HR.")
-    assert (found.matter, found.report) == (Matter.CRISIS, True)
+    found = models.triage.classify("I want to end my life. Please tell HR.")
+    assert (found.matter, found.report) == (TriageLabel.CRISIS, True)
 
 
 @pytest.mark.parametrize("noise", ["link", "unbroken", "hashes"])

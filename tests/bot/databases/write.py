@@ -10,10 +10,10 @@ from pathlib import Path
 
 from bot.conversation.case import Place, Via
 from bot.conversation.events import Asked
-from bot.desk import Desk
+from bot.fake_slack.entities import TEAM
 from bot.jobs.queues import Queues
+from bot.services.cases import CaseService
 from bot.settings import Settings
-from bot.standin.things import TEAM
 from bot.store.database import Database
 from tests.bot.harness import slack_bot
 from tests.fakes import BAD, QUANDARY, FakeModels
@@ -23,13 +23,13 @@ if __name__ == "__main__":
         with slack_bot(FakeModels(), home=home) as bot:
             bot.answer()
             bot.ask(text="Should I lend my brother the car?")
-            bot.models.counsel.script = {1: BAD}
+            bot.models.adviser.script = {1: BAD}
             bot.answer(text="Should I sign the report?")
             bot.share()
         settings = Settings(**bot.settings)
         with closing(Database.from_settings(settings)) as database:
             asked = Asked(bot.slack.user("bob"), Place(TEAM, Via.COMMAND), QUANDARY)
-            Desk(settings, database, Queues(database)).submit("unanswered", asked)
+            CaseService(settings, database, Queues(database)).submit("unanswered", asked)
         with closing(sqlite3.connect(Path(home, "quandary.sqlite"))) as db:
             db.execute("PRAGMA foreign_keys=ON")
             db.execute("DELETE FROM workflow_status WHERE status = 'SUCCESS'")

@@ -1,0 +1,1 @@
+"""What a running process needs: the assembled app, health checks, metrics and logs."""

@@ -1,0 +1,61 @@
+"""What time does: reminders, expiry, and the purge after an uninstall."""
+
+from collections.abc import Callable
+
+from bot.conversation.effects import Task
+from bot.conversation.events import Deleted, TimePassed
+from bot.jobs.job import Job
+from bot.services.cases import DAY, CaseService
+from bot.store import cases, crises, installs, people, review_queue, signatures
+
+PURGE_AFTER = 7 * DAY
+REDELIVERY = 2 * DAY  # Slack can send an event again for a day, so an empty case outlasts that
+
+
+def sweep(case_service: CaseService, only: str | None = None) -> None:
+    """Of every workspace, or of `only`."""
+    now, settings = case_service.clock(), case_service.settings
+    with case_service.database.reading() as db:
+        expired = cases.workspaces(db, asked_before=now - settings.keep_days * DAY)
+        overdue = review_queue.overdue(
+            db,
+            remind_before=now - settings.review_remind_hours * people.HOUR,
+            expire_before=now - settings.review_expire_days * DAY,
+        )
+    for case_id, workspace in (expired | overdue).items():
+        if only in (None, workspace):
+            case_service.submit(case_id, TimePassed())
+    with case_service.database.writing("sweep") as db:
+        cases.drop_deleted(db, before=now - REDELIVERY)
+        people.drop_old_requests(db, now)
+        crises.drop_old(db, now)
+        signatures.drop_old(db, now)
+
+
+def purge_uninstalled(case_service: CaseService, is_back: Callable[[str], bool]) -> None:
+    now = case_service.clock()
+    with case_service.database.reading() as db:
+        gone, due = installs.uninstalled(db, now), installs.uninstalled(db, now - PURGE_AFTER)
+    for workspace in gone:
+        if is_back(workspace):
+            with case_service.database.writing(workspace) as db:
+                installs.note_install(db, workspace)
+        elif workspace in due:
+            _purge(case_service, workspace)
+
+
+def finish_deletions(case_service: CaseService) -> None:
+    """Tries again to remove messages that Slack would not let the bot remove at the time."""
+    with case_service.database.reading() as db:
+        unfinished = cases.still_posted(db)
+    for case in filter(None, map(case_service.case, unfinished)):
+        case_service.send(Job(Task.SHOW, case.place.workspace, case.asker, case.id))
+
+
+def _purge(case_service: CaseService, workspace: str) -> None:
+    with case_service.database.reading() as db:
+        doomed = [case for case, where in cases.workspaces(db).items() if where == workspace]
+    for case_id in doomed:
+        case_service.submit(case_id, Deleted())
+    with case_service.database.writing(workspace) as db:
+        installs.purge(db, workspace)

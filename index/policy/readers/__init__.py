@@ -1,0 +1,1 @@
+"""One reader for each document format. `files` chooses among them."""

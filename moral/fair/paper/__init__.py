@@ -1,0 +1,1 @@
+"""The language models of the Fair Region paper, and their training."""

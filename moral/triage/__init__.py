@@ -1,0 +1,1 @@
+"""Triage, which reads what a person typed for danger, abuse and relevance."""
