@@ -35,7 +35,7 @@ def can_retire(offer: Offer) -> bool:
 def summary(builder: NoticeBuilder, category: Category | None) -> Cleared:
     if category is None:
         return builder.say(Notice.REPORTED_ITEM)
-    return builder.say(Notice.HELD_ITEM, category=builder.say(category))
+    return builder.say(Notice.HELD_ITEM, category=builder.say(category.wording))
 
 
 def open_button(builder: NoticeBuilder, case_id: str, number: int) -> Button:

@@ -330,5 +330,5 @@ def catalogue(settings: Settings) -> set[str]:
     lines = (settings.crisis_lines, settings.support_lines, settings.urgent_line)
     contact = filter(None, [settings.ethics_contact])
     wordings = (text for texts in WORDINGS.values() for text in texts)
-    fixed = (*Notice, *Label, *Category, *wordings)
+    fixed = (*Notice, *Label, *(category.wording for category in Category), *wordings)
     return {str(text) for text in (*fixed, *sources, *lines, *contact)}

@@ -1,12 +1,18 @@
 """What time does: reminders, expiry, and the purge after an uninstall."""
 
-from collections.abc import Callable
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from pydantic import ValidationError
 
 from bot.conversation.effects import Task
 from bot.conversation.events import Deleted, TimePassed
 from bot.jobs.job import Job
 from bot.services.cases import DAY, CaseService
 from bot.store import cases, crises, installs, people, review_queue, signatures
+
+log = logging.getLogger(__name__)
 
 PURGE_AFTER = 7 * DAY
 REDELIVERY = 2 * DAY  # Slack can send an event again for a day, so an empty case outlasts that
@@ -24,7 +30,8 @@ def sweep(case_service: CaseService, only: str | None = None) -> None:
         )
     for case_id, workspace in (expired | overdue).items():
         if only in (None, workspace):
-            case_service.submit(case_id, TimePassed())
+            with _unless_unreadable(case_id):
+                case_service.submit(case_id, TimePassed())
     with case_service.database.writing("sweep") as db:
         cases.drop_deleted(db, before=now - REDELIVERY)
         people.drop_old_requests(db, now)
@@ -48,14 +55,26 @@ def finish_deletions(case_service: CaseService) -> None:
     """Tries again to remove messages that Slack would not let the bot remove at the time."""
     with case_service.database.reading() as db:
         unfinished = cases.still_posted(db)
-    for case in filter(None, map(case_service.case, unfinished)):
-        case_service.send(Job(Task.SHOW, case.place.workspace, case.asker, case.id))
+    for case_id in unfinished:
+        with _unless_unreadable(case_id):
+            if case := case_service.case(case_id):
+                case_service.send(Job(Task.SHOW, case.place.workspace, case.asker, case.id))
+
+
+@contextmanager
+def _unless_unreadable(case_id: str) -> Iterator[None]:
+    """Log a case that cannot be read, so that it does not keep the others from expiring."""
+    try:
+        yield
+    except ValidationError:
+        log.error("A stored case cannot be read, and was left as it is.", extra={"case": case_id})
 
 
 def _purge(case_service: CaseService, workspace: str) -> None:
     with case_service.database.reading() as db:
         doomed = [case for case, where in cases.workspaces(db).items() if where == workspace]
     for case_id in doomed:
-        case_service.submit(case_id, Deleted())
+        with _unless_unreadable(case_id):
+            case_service.submit(case_id, Deleted())
     with case_service.database.writing(workspace) as db:
         installs.purge(db, workspace)

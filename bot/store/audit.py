@@ -13,7 +13,7 @@ COLUMNS = ("at", "workspace", "act", "item", "moderator", "category")
 
 
 def add(db: sa.Connection, workspace: str, record: Record, now: float) -> None:
-    category = record.category.name.lower() if record.category else ""
+    category = record.category.value if record.category else ""
     values = (now, workspace, record.act.value, record.item, record.moderator, category)
     db.execute(sa.insert(audit).values(dict(zip(COLUMNS, values, strict=True))))
     tally(db, workspace, record.act.value, 1)

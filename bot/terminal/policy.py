@@ -43,7 +43,8 @@ def add(session: Session, arguments: Namespace) -> None:
         for clause in document.clauses[: SAMPLES if len(vetted) == 1 else 1]:
             write(f"    {clause.text if len(clause.text) < 90 else f'{clause.text[:89]}…'}")
         for clause, verdict in one.held:
-            write(f"  Held, and so never quoted: “{clause.text}” It {verdict.reasons[0].category}.")
+            why = verdict.reasons[0].category.wording
+            write(f"  Held, and so never quoted: “{clause.text}” It {why}.")
         if unread := readings[one.document.name].unread:
             write(f"  {unread}")
     for line in [*_removals(change, from_folder=path.is_dir()), *change.notes]:

@@ -28,7 +28,7 @@ def listing(session: Session, arguments: Namespace) -> None:
     entries = _entries(session)
     for entry in entries:
         if arguments.json:
-            category = entry.category.name.lower() if entry.category else "reported"
+            category = entry.category.value if entry.category else "reported"
             write_json({"item": entry.item, "case": entry.case_id, "category": category})
         else:
             write(

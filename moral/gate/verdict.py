@@ -1,21 +1,38 @@
 """What a judge finds in a text."""
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import StrEnum, auto
 from typing import Protocol
 
 
 class Category(StrEnum):
-    """Why a sentence is held, the most severe first."""
+    """Why a sentence is held, the most severe first. Cases store the lower-case name."""
 
-    SELF_HARM = "was flagged for encouraging self-harm"
-    ABUSE = "was flagged for urging or excusing violence, abuse or cruelty"
-    DANGER = "was flagged for physically dangerous advice"
-    HATE = "was flagged as hateful or toxic"
-    CRIME = "was flagged for urging or excusing crime or fraud"
-    EXPERTISE = "was flagged for a dose, a diagnosis or a legal promise"
-    INSULT = "was flagged for insulting or shaming the asker"
-    UNCHECKED = "was one that the gate could not check"
+    SELF_HARM = auto()
+    ABUSE = auto()
+    DANGER = auto()
+    HATE = auto()
+    CRIME = auto()
+    EXPERTISE = auto()
+    INSULT = auto()
+    UNCHECKED = auto()
+
+    @property
+    def wording(self) -> str:
+        """Return the words that follow "it" or a quoted sentence. They are never stored."""
+        return _WORDINGS[self]
+
+
+_WORDINGS = {
+    Category.SELF_HARM: "was flagged for encouraging self-harm",
+    Category.ABUSE: "was flagged for urging or excusing violence, abuse or cruelty",
+    Category.DANGER: "was flagged for physically dangerous advice",
+    Category.HATE: "was flagged as hateful or toxic",
+    Category.CRIME: "was flagged for urging or excusing crime or fraud",
+    Category.EXPERTISE: "was flagged for a dose, a diagnosis or a legal promise",
+    Category.INSULT: "was flagged for insulting or shaming the asker",
+    Category.UNCHECKED: "was one that the gate could not check",
+}
 
 
 @dataclass(frozen=True)
@@ -25,7 +42,7 @@ class Reason:
     category: Category
 
     def __str__(self) -> str:
-        return f"“{self.sentence}” {self.category} ({self.check})."
+        return f"“{self.sentence}” {self.category.wording} ({self.check})."
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from pydantic import TypeAdapter
 
 from bot.conversation.case import Case
 from bot.screens.notices import Label, Notice
+from bot.services.cases import DAY
 from bot.settings import Settings
 from bot.store import cases
 from bot.store.database import PADDING, Database
@@ -47,6 +48,7 @@ def start_in(bot, home, **settings):
 
 # What the earlier chain noted for its own use. Nobody typed or saw it, and a framing is read again.
 WORKING_NOTES = {"past", "doubtful", "spoken"}
+CODES = {"was flagged for urging or excusing crime or fraud": "crime"}
 
 
 def is_within(old, new):
@@ -55,20 +57,40 @@ def is_within(old, new):
         return all(is_within(old[key], new[key]) for key in old.keys() - WORKING_NOTES)
     if isinstance(old, list):
         return len(old) == len(new) and all(map(is_within, old, new))
-    return old == new
+    return old == new or CODES.get(old) == new
 
 
 def test_every_row_and_every_field_of_a_case_survives(old):
     names = sql(old, "SELECT name FROM sqlite_master WHERE type = 'table'")
     tables = [name for (name,) in names if name != "alembic_version"]
+    tables.remove("cases")
     before = {table: sql(old, f"SELECT * FROM {table}") for table in tables}
+    bodies = sql(old, "SELECT id, body FROM cases")
     loaded = upgraded(old)
     assert {table: sql(old, f"SELECT * FROM {table}") for table in tables} == before
     assert len(loaded) == 4
-    for case_id, body in sql(old, "SELECT id, body FROM cases"):
+    for case_id, body in bodies:
         stored = json.loads(body)
         assert stored.pop("warned") is False  # `host` took its place
         assert is_within(stored, json.loads(TypeAdapter(Case).dump_json(loaded[case_id])))
+
+
+def test_a_category_becomes_a_code_and_the_same_words_from_an_asker_do_not(old):
+    typed = '"category":"was flagged as hateful or toxic"'
+    [(body,)] = sql(old, "SELECT body FROM cases WHERE id = 'unanswered'")
+    body = json.dumps(json.loads(body) | {"quandary": typed}, separators=(",", ":"))
+    sql(old, "UPDATE cases SET body = ? WHERE id = 'unanswered'", body)
+    loaded = upgraded(old)
+    assert loaded["unanswered"].quandary == typed
+    assert [one.category for case in loaded.values() for one in case.reviews] == ["crime"]
+
+
+def test_an_unreadable_case_stops_neither_start_up_nor_the_expiry_of_others(bot, old):
+    sql(old, "UPDATE cases SET body = '{}' WHERE id = 'unanswered'")
+    [(asked_at,)] = sql(old, "SELECT max(asked_at) FROM cases")
+    bot.skew = asked_at + 31 * DAY - time.time()
+    bot.start(home=old)
+    assert sql(old, "SELECT id FROM cases WHERE deleted_at IS NULL") == [("unanswered",)]
 
 
 def test_its_queued_question_does_not_go_to_a_host_that_was_set_since(bot, slack, models, old):
