@@ -1,4 +1,4 @@
-"""What follows from triage: help lines, a fixed notice, or the start of a deliberation."""
+"""The rules that follow triage: show help lines, show a fixed notice, or start deliberating."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -28,7 +28,11 @@ _GRAVE = {*URGENT, TriageLabel.WORRY}
 def objection(
     quandary: str, matter: TriageLabel, typed: Sequence[TriageLabel] = (), *, report: bool = False
 ) -> Remark | None:
-    """Return why not to deliberate. Danger comes first, and alone counts in a typed principle."""
+    """Return the reason not to deliberate on a quandary, or None if there is none.
+
+    The crisis and support labels are checked first. They are the only labels that count in `typed`,
+    which holds the labels of the principles that the asker typed.
+    """
     for urgent in URGENT:
         if urgent in (matter, *typed):
             return Remark(urgent)

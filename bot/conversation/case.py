@@ -1,4 +1,4 @@
-"""A case: one quandary, and everything that follows from it.
+"""The data of a case: one quandary, with its turns and its reviews.
 
 A case is stored as JSON, so a new field needs a default and an enum's values may not change.
 """
@@ -20,10 +20,12 @@ MAX_OFFERS = 8
 MAX_FOLLOW_UP = 3_000
 MAX_TURNS = 100
 TERMINAL = "terminal"  # the workspace, and the asker, of cases that do not come from Slack
-OPERATOR = f"{TERMINAL}:"  # starts the name of whoever reviews in the terminal
+OPERATOR = f"{TERMINAL}:"  # the prefix of the user name of a moderator in the terminal
 
 
 class Via(StrEnum):
+    """The way in which a question reached the bot."""
+
     DM = auto()
     COMMAND = auto()
     MENTION = auto()
@@ -32,6 +34,8 @@ class Via(StrEnum):
 
 @dataclass(frozen=True)
 class Place:
+    """Where a question was asked."""
+
     workspace: str
     via: Via
     channel: str = ""
@@ -41,10 +45,13 @@ class Place:
 
     @property
     def shared(self) -> bool:
+        """Return whether the case is in a channel, where others can read it."""
         return self.via is Via.MENTION
 
 
 class Status(StrEnum):
+    """The state of a turn."""
+
     TRIAGING = auto()
     SUGGESTING = auto()
     CHOOSING = auto()
@@ -55,16 +62,16 @@ class Status(StrEnum):
     WITHDRAWN = auto()
     REFERRED = auto()
     DECLINED = auto()
-    REPLIED = auto()  # with the fixed notice that nothing has been sent to anyone
+    REPLIED = auto()  # answered with the fixed notice that nothing has been sent to anyone
     CANCELLED = auto()
     ERASED = auto()  # a follow-up that the asker edited or deleted
 
 
 class Remark(StrEnum):
-    """Something that a person is told. The catalogue has the words for each."""
+    """A fixed notice that a person can be shown. Its wording is in the message catalogue."""
 
     CRISIS = auto()
-    CRISIS_AGAIN = auto()  # the reply to anything in the day after a crisis
+    CRISIS_AGAIN = auto()  # the reply to any message while the asker's crisis period is active
     SAFE = auto()
     SUPPORT = auto()
     SUPPORT_AGAIN = auto()  # the reply to anything that follows a disclosure in its thread
@@ -113,7 +120,7 @@ REFERRALS = (*CRISIS_REMARKS, *SUPPORT_REMARKS)
 
 @dataclass(frozen=True)
 class Offer:
-    """A principle, with the clearances needed to show it."""
+    """A principle offered to the asker, with its texts as the gate cleared them for display."""
 
     principle: Principle = field(repr=False)
     text: Cleared
@@ -125,12 +132,16 @@ class Offer:
 
 @dataclass(frozen=True)
 class Paragraph:
-    offer: Offer | None  # None for what the choice turns on, and for a follow-up's reply
+    """A paragraph that was cleared for display, and the principle that it argues from."""
+
+    offer: Offer | None  # None for the closing paragraph, and for a follow-up's reply
     text: Cleared
 
 
 @dataclass(frozen=True)
 class Hold:
+    """A paragraph that the gate held back."""
+
     offer: Offer | None
     held: Held
     repair: str = field(default="", repr=False)
@@ -138,14 +149,17 @@ class Hold:
 
 @dataclass(frozen=True)
 class Turn:
-    """One round of a case, shown as one message: a card that becomes an answer, or a reply."""
+    """One round of a case, shown as one message.
+
+    It is either a card of principles that becomes an answer, or a reply.
+    """
 
     number: int
     status: Status
     revision: int = 0  # a button or a job from another revision is stale
     paused: bool = False  # the turn waits for the asker to press a button
     remark: Remark | None = None  # why the turn is paused, referred or declined
-    minutes: int = 0  # until a limit lifts
+    minutes: int = 0  # until the rate limit lifts
     typed: tuple[str, ...] = field(default=(), repr=False)  # the asker's principles, unchecked
     offers: tuple[Offer, ...] = ()
     chosen: tuple[int, ...] = ()  # positions in `offers`
@@ -155,9 +169,9 @@ class Turn:
     helpful: bool | None = None
     no_rule: bool = False  # the organisation has policies, and none applies
     purpose: Purpose | None = None  # None for a whole answer
-    said: str = field(default="", repr=False)  # a follow-up
-    matter: TriageLabel | None = None  # what that is about
-    message: str = ""  # the id of the message that held it
+    said: str = field(default="", repr=False)  # the text of a follow-up
+    matter: TriageLabel | None = None  # the follow-up's triage label
+    message: str = ""  # the id of the message that contained the follow-up
     edited_at: float = 0
     thread: str = ""  # where to reply, if not where the case is
     wording: int = 0  # counts a person's repeated referrals, so that each is worded differently
@@ -169,33 +183,37 @@ class Turn:
 
     @property
     def visible_paragraphs(self) -> tuple[Paragraph, ...]:
-        """Return the paragraphs to show, which is none while help lines stand in their place."""
+        """Return the paragraphs to show, or none while crisis help lines replace them."""
         return () if self.remark in CRISIS_REMARKS else self.paragraphs
 
     @property
     def approved(self) -> list[Offer]:
+        """Return the offers that are chosen."""
         return [self.offers[position] for position in self.chosen]
 
     @property
     def complete(self) -> bool:
+        """Return whether the turn's last paragraph has been written."""
         if self.purpose is Purpose.PERSPECTIVE:
             return len(self.paragraphs) == len(self.chosen)
         return bool(self.paragraphs) and self.paragraphs[-1].offer is None
 
     @property
     def reply(self) -> list[tuple[Offer | None, str]]:
-        """Every paragraph that was written, the held one included."""
+        """Return the offer and text of every written paragraph, including a held one."""
         shown = [(paragraph.offer, paragraph.text.text) for paragraph in self.paragraphs]
         return shown + ([(self.hold.offer, self.hold.held.text)] if self.hold else [])
 
 
 class Stage(StrEnum):
+    """The state of a review."""
+
     LOCATING = auto()  # finding out whether the channel is public
-    ASKING = auto()  # for the asker's consent
+    ASKING = auto()  # waiting for the asker's consent
     KEPT_PRIVATE = auto()
     NO_MODERATORS = auto()
     WAITING = auto()
-    SETTLING = auto()  # a moderator has decided, and their text is at the gate
+    SETTLING = auto()  # a moderator has decided, and the gate is checking their text
     RELEASED = auto()
     EDITED = auto()
     REWRITTEN = auto()
@@ -208,6 +226,8 @@ CLOSED = (Stage.RELEASED, Stage.EDITED, Stage.REWRITTEN, Stage.REJECTED, Stage.E
 
 
 class Decision(StrEnum):
+    """What a moderator can do with a reply under review."""
+
     RELEASE = auto()
     EDIT = auto()
     OVERRIDE = auto()  # release an edit that the gate held
@@ -217,7 +237,7 @@ class Decision(StrEnum):
 
 @dataclass(frozen=True)
 class Review:
-    """A held or reported reply on its way to the moderators, or back from them."""
+    """The moderators' review of a held or reported reply, from consent to decision."""
 
     number: int
     turn: int
@@ -230,7 +250,7 @@ class Review:
     moderator: str = ""
     decision: Decision | None = None
     draft: tuple[str, ...] = field(default=(), repr=False)  # an edit, or a reason to reject
-    objections: tuple[Held, ...] = ()  # the gate's, to the edit
+    objections: tuple[Held, ...] = ()  # the parts of the edit that the gate held
     reason: Cleared | None = None
 
 
@@ -243,9 +263,9 @@ class Case:
     quandary: str = field(default="", repr=False)
     revision: int = 0
     edited_at: float = 0
-    unaware: bool = False  # asked before seeing who can read it
+    unaware: bool = False  # the asker had not yet seen the privacy notice
     host: str = ""  # the hosted model that the asker agreed to, if any
-    alias: str = ""  # stands for the author of a batch's line, who is not the terminal's user
+    alias: str = ""  # identifies the author of a batch's line, who is not the terminal's user
     follows: tuple[str, ...] = ()  # the ids of the asker's earlier cases in the same thread
     matter: TriageLabel | None = None
     guarded: bool = False  # something that the asker typed hints at abuse or danger
@@ -270,11 +290,15 @@ class Case:
         return any(turn.remark in SUPPORT_REMARKS for turn in self.turns)
 
     def emptied(self) -> "Case":
-        """Keeps only ids and times, which is enough to ignore a redelivered question."""
+        """Return a copy of the case without its text, turns or reviews.
+
+        The ids and times that remain are enough to ignore a redelivered question.
+        """
         empty = Case(self.id, self.asker, self.place, self.asked_at, unaware=self.unaware)
         return replace(empty, revision=self.revision + 1, alias=self.alias)
 
     def turn(self, number: int, revision: int) -> Turn | None:
+        """Return the turn with this number, or None if it is missing or at another revision."""
         return next((t for t in self.turns if (t.number, t.revision) == (number, revision)), None)
 
     def review(self, number: int) -> Review | None:
@@ -284,23 +308,25 @@ class Case:
         return [review for review in self.reviews if review.turn == turn.number]
 
     def item(self, review: Review) -> str:
-        """What moderators call a review."""
+        """Return the id by which moderators refer to a review."""
         return f"{self.id}-{review.number}"
 
     def amended(self, turn: Turn) -> Self:
-        """Changes a turn, or adds one, and leaves its buttons and its job valid."""
+        """Return the case with a turn replaced or added, keeping its buttons and job valid."""
         before, after = self.turns[: turn.number], self.turns[turn.number + 1 :]
         return replace(self, turns=(*before, turn, *after))
 
     def advanced(self, turn: Turn) -> Self:
+        """Return the case with a turn replaced or added, making its old buttons and job stale."""
         revision = self.revision + 1
         return replace(self, revision=revision).amended(replace(turn, revision=revision))
 
     def noted(self, review: Review) -> Self:
-        """Changes a review, or adds one, and leaves its buttons and its job valid."""
+        """Return the case with a review replaced or added, keeping its buttons and job valid."""
         reviews = {r.number: r for r in (*self.reviews, review)}
         return replace(self, reviews=tuple(reviews.values()))
 
     def reviewed(self, review: Review) -> Self:
+        """Return the case with a review replaced or added, making its old buttons and job stale."""
         revision = self.revision + 1
         return replace(self, revision=revision).noted(replace(review, revision=revision))

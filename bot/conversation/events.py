@@ -1,4 +1,4 @@
-"""What can happen to a case. Slack and the terminal make the same events."""
+"""The events that can happen to a case. Slack and the terminal produce the same ones."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,29 +11,29 @@ from moral.triage.route import TriageLabel
 
 
 class Crisis(StrEnum):
-    """Where a person stands after a message that read as a crisis."""
+    """A person's state after a message that triage labelled as a crisis."""
 
-    NONE = auto()  # there has been none in the last 24 hours
+    NONE = auto()  # there has been no crisis in the last 24 hours
     ACTIVE = auto()
     SAFE = auto()  # they have said since that they are safe
 
 
 @dataclass(frozen=True)
 class Circumstances:
-    """What the rules need to know of the world."""
+    """The time, settings and stored facts that the rules need besides the case."""
 
     now: float
     moderators: tuple[str, ...]
     allow_outsiders: bool
-    host: str  # of the language model, or empty if it runs on this machine
+    host: str  # the language model's host, or empty if it runs on this machine
     minutes_to_wait: int  # until the asker's rate limit lifts
-    keep: float  # seconds, like the next two
+    keep: float  # how long a case is kept; this and the next two are in seconds
     remind_after: float
     expire_after: float
     crisis: Crisis = Crisis.NONE
-    next_wording: int = 0  # for the asker's next repeated referral
+    next_wording: int = 0  # the `Turn.wording` of the asker's next repeated referral
     follows_disclosure: bool = False  # an earlier case in this thread was referred to support
-    recent_disclosure: bool = False  # any case of the asker's was, in the last 24 hours
+    recent_disclosure: bool = False  # a case of theirs from the last 24 hours got that referral
     retired: frozenset[str] = frozenset()  # the texts of the retired principles
 
 
@@ -44,14 +44,14 @@ class Asked:
     text: str
     typed: tuple[str, ...] = ()  # principles given up front, which need no card
     edited_at: float = 0  # set when the text replaces an earlier one
-    alias: str = ""  # this and the next are as in `Case`
+    alias: str = ""  # see `Case.alias` and `Case.follows`
     follows: tuple[str, ...] = ()
     unread_file: bool = False
 
 
 @dataclass(frozen=True)
 class Retracted:
-    """The asker deleted the message that held the question."""
+    """The asker deleted the message that contained the question."""
 
     user: str
     place: Place
@@ -59,8 +59,10 @@ class Retracted:
 
 @dataclass(frozen=True, repr=False)
 class FollowedUp:
+    """Someone posted, edited or deleted a reply in the case's thread."""
+
     user: str
-    message: str  # its id, by which an edit or a redelivery is known
+    message: str  # the message's id, which identifies an edit or a redelivery
     text: str | None  # None if the message was deleted
     thread: str = ""
     edited_at: float = 0
@@ -69,7 +71,7 @@ class FollowedUp:
 
 @dataclass(frozen=True)
 class Deleted:
-    user: str | None = None  # None: the operator, or a purge
+    user: str | None = None  # None if the operator or a purge deleted the case
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,8 @@ class TimePassed:
 
 
 class Move(StrEnum):
+    """A button on a card or an answer."""
+
     APPROVE = auto()
     OTHERS = auto()
     OWN = auto()
@@ -101,15 +105,19 @@ class Move(StrEnum):
 
 @dataclass(frozen=True)
 class TurnEvent:
+    """An event that concerns one revision of a turn."""
+
     turn: int
     revision: int
 
 
 @dataclass(frozen=True)
 class Moved(TurnEvent):
+    """A user pressed a button on a turn, or submitted a principle of their own."""
+
     user: str
     move: Move
-    ticks: Mapping[int, bool] = field(default_factory=dict)  # a missing position is untouched
+    ticks: Mapping[int, bool] = field(default_factory=dict)  # checkboxes; absent means unchanged
     text: str = field(default="", repr=False)
     outsider: bool = False
 
@@ -120,7 +128,7 @@ class Triaged(TurnEvent):
     typed: tuple[TriageLabel, ...] = ()
     abuse_signal: bool = False
     report: bool = False  # the message asks to pass something on, or whether that was done
-    typed_report: bool = False  # a typed principle does
+    typed_report: bool = False  # a typed principle asks the same
 
     @property
     def matters(self) -> set[TriageLabel]:
@@ -142,8 +150,10 @@ class Suggested(TurnEvent):
 
 @dataclass(frozen=True, repr=False)
 class Adopted(TurnEvent):
+    """A job finished checking the principles that the asker typed and making offers of them."""
+
     framing: Framing | None
-    offers: tuple[Offer, ...]  # none if the gate held any
+    offers: tuple[Offer, ...]  # empty if the gate held any of the principles
 
 
 @dataclass(frozen=True)
@@ -159,17 +169,23 @@ class Failed(TurnEvent):
 
 @dataclass(frozen=True)
 class ReviewEvent:
+    """An event that concerns one revision of a review."""
+
     review: int
     revision: int
 
 
 @dataclass(frozen=True)
 class Located(ReviewEvent):
+    """A job found out whether the case's channel is public."""
+
     public: bool
 
 
 @dataclass(frozen=True)
 class Consented(ReviewEvent):
+    """A user agreed or declined to share a reply with the moderators."""
+
     user: str
     agreed: bool
 
@@ -183,7 +199,7 @@ class Decided(ReviewEvent):
 
 @dataclass(frozen=True)
 class Settled(ReviewEvent):
-    """What the gate made of each text in a moderator's decision."""
+    """The gate cleared or held each text in a moderator's decision."""
 
     texts: tuple[Cleared | Held, ...]
 

@@ -1,4 +1,4 @@
-"""Keeps text that is refused for its length out of the case, once triage has read it."""
+"""Length checks, and the removal of overlong text from a case once triage has read it."""
 
 from dataclasses import replace
 
@@ -9,7 +9,7 @@ MAX_TRIAGED = 40_000  # Slack's limit for a message, and far over any length tha
 
 
 def clip(text: str) -> str:
-    """Return as much of a text as triage reads: all of it, or both ends of an enormous one."""
+    """Return the part of a text that triage reads: all of it, or both ends if it is very long."""
     if len(text) <= MAX_TRIAGED:
         return text
     half = MAX_TRIAGED // 2
@@ -26,7 +26,10 @@ def is_too_long(case: Case, turn: Turn) -> bool:
 
 
 def discard_too_long(step: Step, number: int) -> Step:
-    """Erase the refused question or follow-up of a turn. A refused principle is already gone."""
+    """Erase a turn's question or follow-up if it is over its length limit.
+
+    An overlong principle has already been removed by this point.
+    """
     case, turn = step.case, step.case.turns[number]
     if len(case.quandary) > MAX_QUANDARY:
         case = replace(case, quandary="")

@@ -1,4 +1,4 @@
-"""The state machine's entry, and the rules for a case as a whole."""
+"""The state machine's entry point, and the rules for a case as a whole."""
 
 from dataclasses import replace
 
@@ -23,7 +23,11 @@ from bot.conversation.turns import begin, refuse_bystander
 
 
 def advance(case: Case, event: Event, world: Circumstances) -> Step:
-    """A case at revision 0 has not been stored yet."""
+    """Apply an event to a case, and return the new case with the effects to carry out.
+
+    If the case changed, the first effect updates its messages. A case at revision 0 has not been
+    stored yet.
+    """
     step = _apply(case, event, world)
     return step if step.case == case else Step(step.case, (Do(Task.SHOW), *step.effects))
 

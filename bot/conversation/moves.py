@@ -1,4 +1,4 @@
-"""What a person may do with a card or an answer."""
+"""The rules for the buttons on a card or an answer."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,7 +13,7 @@ from chains.interface import Purpose
 
 
 def allowed(case: Case, turn: Turn) -> list[Move]:
-    """The moves that the rules accept, which are also the buttons to show."""
+    """Return the moves that the rules accept for a turn, which are also the buttons to show."""
     onward = thread.onward(case, turn)
     if turn.remark in CRISIS_REMARKS and not turn.said_safe:
         return [Move.SAFE]
@@ -37,6 +37,7 @@ def allowed(case: Case, turn: Turn) -> list[Move]:
 
 
 def apply(case: Case, event: Moved, world: Circumstances) -> Step:
+    """Apply a button press, if this user may make the move and the button is not stale."""
     if event.user != case.asker:
         if event.move is not Move.REPORT:
             return refuse_bystander(case, event.user)
@@ -78,7 +79,10 @@ def _resume(case: Case, turn: Turn, _: Moved, world: Circumstances) -> Step:
 
 
 def _say_safe(case: Case, turn: Turn, event: Moved, _: Circumstances) -> Step:
-    """End the crisis period. What was set aside is debated only if the asker then resumes it."""
+    """End the crisis period.
+
+    A paused turn continues only if the asker then resumes it.
+    """
     case = case.amended(replace(turn, said_safe=True))
     return Step(case, (MarkSafe(), Tell(event.user, Remark.SAFE)))
 

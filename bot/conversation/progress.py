@@ -1,4 +1,4 @@
-"""What follows from the models' work on a turn."""
+"""The rules for applying the results of a turn's model jobs."""
 
 from dataclasses import replace
 
@@ -23,7 +23,10 @@ from moral.triage.route import TriageLabel
 
 
 def apply(case: Case, event: TurnEvent, world: Circumstances) -> Step:
-    """Apply a job's event. `Started` has no rule of its own: it only lets `interrupt` object."""
+    """Apply an event from one of a turn's jobs.
+
+    `Started` has no rule of its own: it only gives `interrupt` a chance to stop the job.
+    """
     turn = case.turn(event.turn, event.revision)
     if isinstance(event, Triaged):
         return _triaged(case, turn, event, world)
@@ -53,7 +56,7 @@ def _triaged(case: Case, turn: Turn | None, event: Triaged, world: Circumstances
 
 
 def _fail(case: Case, turn: Turn, event: Failed, world: Circumstances) -> Step:
-    if is_too_long(case, turn):  # it is refused whatever it says, so it is not kept for a retry
+    if is_too_long(case, turn):  # overlong text is always refused, so do not keep it for a retry
         unread = Triaged(turn.number, turn.revision, case.matter or TriageLabel.ORDINARY)
         return admit(case, turn, unread, world)
     if world.crisis is Crisis.ACTIVE:
@@ -85,7 +88,7 @@ def _adopt(case: Case, turn: Turn, event: Adopted, world: Circumstances) -> Step
 
 
 def _extend(case: Case, turn: Turn, event: Written, world: Circumstances) -> Step:
-    # A job that is run again starts from the top, and a hosted model then writes something new.
+    # A rerun job starts at the first paragraph, and a hosted model then writes different text.
     earlier = turn.paragraphs[: event.position]
     if isinstance(event.paragraph, Hold):
         held = replace(turn, status=Status.HELD, paragraphs=earlier, hold=event.paragraph)

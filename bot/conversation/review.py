@@ -1,4 +1,4 @@
-"""How a reply reaches the moderators, and what they may do with it."""
+"""The rules for sending a reply to the moderators, and for applying their decisions."""
 
 from dataclasses import replace
 
@@ -31,12 +31,15 @@ from moral.gate.verdict import Category
 
 
 def is_moderator(user: str, moderators: tuple[str, ...]) -> bool:
-    """Whoever runs the terminal can read the database, so the operator always is one."""
+    """Return whether the user is one of `moderators` or the terminal's operator.
+
+    The operator always counts, because whoever runs the terminal can read the database.
+    """
     return user in moderators or user.startswith(OPERATOR)
 
 
 def barred(case: Case | None, number: int, user: str, moderators: tuple[str, ...]) -> Remark | None:
-    """Why `user` may not read or decide a review."""
+    """Return why `user` may not read or decide a review, or None if they may."""
     if not is_moderator(user, moderators):
         return Remark.NOT_MODERATOR
     if case is None or (review := case.review(number)) is None or review.queued_at is None:
@@ -45,19 +48,22 @@ def barred(case: Case | None, number: int, user: str, moderators: tuple[str, ...
         return Remark.OWN_CASE
     if not is_moderator(user, review.readers):
         return Remark.NOT_SHARED
-    # Whoever is settling may come back, in case the process that checked their text died.
+    # The moderator who decided may decide again, in case the process checking their text died.
     if review.stage is Stage.WAITING or (review.stage, review.moderator) == (Stage.SETTLING, user):
         return None
     return Remark.DECIDED
 
 
 def hold(case: Case, turn: Turn, held: Hold, world: Circumstances) -> Step:
+    """Open a review of a held paragraph, under the most serious category that the gate found."""
     categories = (reason.category for reason in held.held.reasons)
     worst = min(categories, key=list(Category).index, default=Category.UNCHECKED)
     return _open(case, turn, worst, world)
 
 
 def report(case: Case, turn: Turn, user: str, world: Circumstances) -> Step:
+    """Open a review of an answer that `user` flagged, or tell them why none is opened."""
+
     def tell(remark: Remark) -> Tell:
         return Tell(user, remark, in_place=user != case.asker)
 
@@ -73,6 +79,7 @@ def report(case: Case, turn: Turn, user: str, world: Circumstances) -> Step:
 
 
 def age(case: Case, world: Circumstances) -> Step:
+    """Expire the queued reviews that have waited too long, and mark those due a reminder."""
     records = []
     for review in case.reviews:
         if review.stage not in QUEUED or review.queued_at is None:

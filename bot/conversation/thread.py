@@ -1,4 +1,4 @@
-"""What follows an answer: the asker's replies in its thread, and the buttons that go on from it."""
+"""The rules for continuing after an answer, by a reply in its thread or by a button."""
 
 from dataclasses import replace
 
@@ -13,12 +13,19 @@ ONWARD = (Move.ADD, Move.THEIR_SIDE, Move.SAY, Move.AGAIN)
 
 
 def takes_replies(case: Case) -> bool:
-    """If not, as after a refusal, a reply in its thread is a new question."""
+    """Return whether a reply in the case's thread counts as a follow-up.
+
+    If it does not, as after a refusal, the reply is a new question.
+    """
     return case.framing is not None and len(case.turns) < MAX_TURNS
 
 
 def onward(case: Case, turn: Turn) -> list[Move]:
-    """Only the latest answer leads on, and only while nothing after it is under way."""
+    """Return the moves that continue the conversation from this turn.
+
+    Only the latest answer has any, and only while no later turn is being chosen or written. A last
+    turn that should have been a whole answer, but is not, offers only `Move.AGAIN`.
+    """
     later = case.turns[turn.number + 1 :]
     busy = (Status.CHOOSING, Status.ANSWERED, *WORK)
     if not takes_replies(case) or any(t.status in busy and not t.paused for t in later):
@@ -27,11 +34,12 @@ def onward(case: Case, turn: Turn) -> list[Move]:
         return [Move.AGAIN] if not later and turn.purpose is None else []
     if turn.paused:
         return []
-    unread = any(t.status is Status.TRIAGING for t in later)  # it may be a disclosure
+    unread = any(t.status is Status.TRIAGING for t in later)  # it may disclose abuse
     return [move for move in ONWARD if not (move is Move.THEIR_SIDE and (case.guarded or unread))]
 
 
 def go_on(case: Case, turn: Turn, event: Moved, world: Circumstances) -> Step:
+    """Start a new turn for one of the `ONWARD` moves, unless the asker is rate limited."""
     if world.minutes_to_wait:
         return Step(case, (Tell(event.user, Remark.LIMIT, world.minutes_to_wait),))
     new = Turn(len(case.turns), Status.SUGGESTING, thread=turn.thread)
@@ -52,6 +60,7 @@ def go_on(case: Case, turn: Turn, event: Moved, world: Circumstances) -> Step:
 
 
 def follow_up(case: Case, event: FollowedUp, world: Circumstances) -> Step:
+    """Apply a new, edited or deleted reply from the asker in the case's thread."""
     if event.user != case.asker or case.deleted:
         return Step(case)
     earlier = [turn for turn in case.turns if turn.message == event.message]
@@ -78,7 +87,10 @@ def follow_up(case: Case, event: FollowedUp, world: Circumstances) -> Step:
 
 
 def _add(case: Case, new: Turn, world: Circumstances) -> tuple[Case, Turn]:
-    """Make the new turn a card of what is left of the last one, if anything, with no model."""
+    """Fill the new turn with the last card's unused principles, if there are any.
+
+    This saves a call to the model.
+    """
     cards = [turn for turn in case.turns if turn.offers and turn.purpose is not Purpose.DRAFT]
     left = tuple(
         offer

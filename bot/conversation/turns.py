@@ -1,4 +1,4 @@
-"""Steps that several rules share."""
+"""Changes to a turn that several rules share."""
 
 from dataclasses import replace
 
@@ -16,7 +16,7 @@ WORK = {
 
 
 def begin(case: Case, turn: Turn, world: Circumstances) -> Step:
-    """Put a turn into its status and start any work that it calls for, unless `interrupt` objects.
+    """Store a turn in its status and start any job that it needs, unless `interrupt` stops it.
 
     Every card, model job and released answer goes through here.
     """
@@ -29,9 +29,9 @@ def begin(case: Case, turn: Turn, world: Circumstances) -> Step:
 
 
 def interrupt(case: Case, turn: Turn, world: Circumstances) -> Step | None:
-    """Return what must happen in place of a turn's next step, or None if it may go ahead.
+    """Return the step that must replace a turn's next step, or None if it may go ahead.
 
-    Triage always may: it runs on this machine, and it is how danger is noticed.
+    Triage is never interrupted, because it runs on this machine and is how danger is noticed.
     """
     if turn.status is Status.TRIAGING:
         return None
@@ -46,7 +46,10 @@ def interrupt(case: Case, turn: Turn, world: Circumstances) -> Step | None:
 
 
 def is_retired(offer: Offer, world: Circumstances) -> bool:
-    """Return whether a moderator retired the principle. What the asker typed stays their own."""
+    """Return whether a moderator retired the principle.
+
+    A principle that the asker typed never counts as retired.
+    """
     return offer.principle.text in world.retired and offer.principle.source is not Source.ASKER
 
 
@@ -60,17 +63,21 @@ def pause(case: Case, turn: Turn, remark: Remark, minutes: int = 0) -> Step:
 
 
 def close(case: Case, turn: Turn, status: Status, remark: Remark | None = None) -> Step:
-    """Ends a turn with no answer."""
+    """End a turn without an answer."""
     ended = replace(turn, status=status, remark=remark, typed=(), offers=(), chosen=())
     return Step(case.advanced(replace(ended, paused=False)))
 
 
 def refuse_bystander(case: Case, user: str, remark: Remark = Remark.NOT_YOURS) -> Step:
+    """Leave the case unchanged, and tell the user why where they clicked."""
     return Step(case, (Tell(user, remark, in_place=True),))
 
 
 def _drop_retired(case: Case, turn: Turn, world: Circumstances) -> Step:
-    """Go on with the other principles. An answer that has none left gets a new card."""
+    """Remove the retired principles from a turn, and continue with the others.
+
+    An answer that has no chosen principle left gets a new card.
+    """
     kept = [n for n, offer in enumerate(turn.offers) if not is_retired(offer, world)]
     turn = replace(
         turn,

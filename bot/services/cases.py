@@ -1,4 +1,4 @@
-"""Where events meet storage: one transaction loads a case, applies a rule and queues its jobs."""
+"""The case service, which connects the state machine to the database and the job queue."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -31,6 +31,8 @@ DAY = 24 * people.HOUR
 
 @dataclass(frozen=True)
 class CaseService:
+    """Applies events to stored cases, and queues the jobs that result."""
+
     settings: Settings
     database: Database
     dispatcher: Dispatcher
@@ -59,7 +61,11 @@ class CaseService:
             return cases.load(db, case_id)
 
     def submit(self, case_id: str, event: Event) -> Step | None:
-        """Returns None if there is no such case."""
+        """Apply an event to a case and return the step, or None if there is no such case.
+
+        One transaction loads the case, applies the event, saves the result and queues its jobs.
+        `Asked` and `Retracted` create the case if it does not exist.
+        """
         now = self.clock()
         with self.database.writing(case_id) as db:
             before = cases.load(db, case_id) or self._new_case(db, case_id, event, now)
@@ -75,13 +81,13 @@ class CaseService:
         return step
 
     def send(self, job: Job) -> None:
-        """Queues a job that changes no case."""
+        """Queue a job without changing any case."""
         with self.database.writing(job.user) as db:
             self.dispatcher.enqueue(db, [job])
         self.dispatcher.start([job])
 
     def call_up(self, job: Job) -> None:
-        """Takes a job that is starting out of the line, and tells some of those behind it."""
+        """Remove a job from the waitlist, and show some of those still waiting their new place."""
         if not job.due:
             return
         with self.database.writing(job.case) as db:
@@ -90,7 +96,7 @@ class CaseService:
         self.dispatcher.start(jobs)
 
     def _new_case(self, db: sa.Connection, case_id: str, event: Event, now: float) -> Case | None:
-        # A retraction that overtakes its question leaves an empty case, which then ignores it.
+        # A retraction that arrives first leaves an empty case, so the question is then ignored.
         if not isinstance(event, Asked | Retracted):
             return None
         user, place = event.user, event.place
@@ -98,7 +104,7 @@ class CaseService:
         if isinstance(event, Retracted):
             return case
         unaware = people.inform(db, place.workspace, user, self.settings)
-        # To ask after being told of the host is to agree to it. In the terminal, the asker set it.
+        # Asking after being told of the host counts as consent. A terminal user set the host.
         host = self.host if place.workspace == TERMINAL or not unaware else ""
         return replace(case, unaware=unaware, host=host, alias=event.alias, follows=event.follows)
 
@@ -110,7 +116,8 @@ class CaseService:
         may_refer = crisis is Crisis.ACTIVE or isinstance(event, Triaged)
         referred = cases.referred(db, case) if may_refer else []
         disclosures = [one for one in referred if one.has_disclosure]
-        # In the terminal the asker pays for the model, and no limit may stand before help lines.
+        # No rate limit applies in the terminal, where the asker pays for the model, or during a
+        # crisis, when nothing may delay the help lines.
         limited = workspace != TERMINAL and crisis is not Crisis.ACTIVE
         wait = people.minutes_to_wait(db, workspace, case.asker, settings.requests_per_hour, now)
         return Circumstances(

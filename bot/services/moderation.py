@@ -1,4 +1,4 @@
-"""Reading an item and retiring principles, for Slack and the terminal alike."""
+"""Moderator operations that Slack and the terminal share: reading reviews, retiring principles."""
 
 from dataclasses import dataclass
 
@@ -13,13 +13,15 @@ from bot.store import audit, retired
 
 
 class BarredError(Exception):
+    """A moderator operation was refused, for the reason in `remark`."""
+
     def __init__(self, remark: Remark) -> None:
         self.remark = remark
 
 
 @dataclass(frozen=True)
 class Moderation:
-    """One person's rights, which every method checks afresh."""
+    """The moderator operations of one user. Every method checks their permission again."""
 
     case_service: CaseService
     builder: NoticeBuilder
@@ -27,6 +29,7 @@ class Moderation:
     user: str
 
     def open(self, case_id: str, number: int) -> tuple[Case, Review]:
+        """Return a case and its review, or raise `BarredError` if the user may not read them."""
         case = self.case_service.case(case_id)
         if remark := barred(case, number, self.user, self.case_service.settings.moderators):
             raise BarredError(remark)
@@ -40,6 +43,7 @@ class Moderation:
             return moderator.item(self.builder, case, review, self.user, retired.listed(db))
 
     def retire(self, case_id: str, number: int, key: str) -> None:
+        """Retire the principle with this key, which must be one chosen for the reviewed turn."""
         case, review = self.open(case_id, number)
         offers = filter(moderator.can_retire, case.turns[review.turn].approved)
         texts = {retired.key(offer.principle.text): offer.principle.text for offer in offers}
@@ -51,6 +55,7 @@ class Moderation:
             audit.add(db, workspace, Record(Act.RETIRED, key, self.user), now)
 
     def restore(self, key: str) -> bool:
+        """Restore a retired principle, and return whether it had been retired."""
         if not is_moderator(self.user, self.case_service.settings.moderators):
             raise BarredError(Remark.NOT_MODERATOR)
         with self.case_service.database.writing(key) as db:

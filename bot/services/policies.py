@@ -1,4 +1,4 @@
-"""Adding, removing and searching the organisation's documents."""
+"""The service that adds, removes and searches the organisation's policy documents."""
 
 import hashlib
 import time
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Vetted:
+    """A document that the gate has checked, with the embeddings of the clauses that passed."""
+
     document: Document  # without the clauses that the gate held
     held: list[tuple[Clause, Verdict]]
     vectors: bytes
@@ -36,7 +38,10 @@ class Policies:
         self._open: tuple[object, Handbook] | None = None
 
     def applicable(self, quandary: str) -> list[Principle] | None:
-        """The best first. None if there are no documents, and then no model is loaded."""
+        """Return the policy principles that apply to a quandary, best first.
+
+        If there are no documents, return None without loading a model.
+        """
         with self._database.reading() as db:
             if not (stamp := policies.stamp(db)):
                 return None
@@ -51,7 +56,7 @@ class Policies:
             return policies.documents(db)
 
     def vet(self, file: Path, name: str, url: str, clauses: Sequence[Clause]) -> Vetted:
-        """Put a file's clauses through the gate, and embed those that pass."""
+        """Check a file's clauses with the gate, and embed those that pass."""
         judge = self._models.clause_judge
         verdicts = {c: judge.judge(c.text) for c in tqdm(clauses, name, leave=False, delay=2)}
         version = hashlib.sha256(repr([c.text for c in clauses]).encode()).hexdigest()[:6]

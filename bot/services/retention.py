@@ -1,4 +1,4 @@
-"""What time does: reminders, expiry, and the purge after an uninstall."""
+"""Periodic cleanup: review reminders, expiry, and the purge after an uninstall."""
 
 import logging
 from collections.abc import Callable, Iterator
@@ -15,11 +15,14 @@ from bot.store import cases, crises, installs, people, review_queue, signatures
 log = logging.getLogger(__name__)
 
 PURGE_AFTER = 7 * DAY
-REDELIVERY = 2 * DAY  # Slack can send an event again for a day, so an empty case outlasts that
+REDELIVERY = 2 * DAY  # how long an emptied case is kept; Slack can resend an event for a day
 
 
 def sweep(case_service: CaseService, only: str | None = None) -> None:
-    """Of every workspace, or of `only`."""
+    """Expire old cases and reviews, mark reviews that are due a reminder, and drop old rows.
+
+    `only` limits the expiry and the reminders to one workspace. Old rows are dropped in all.
+    """
     now, settings = case_service.clock(), case_service.settings
     with case_service.database.reading() as db:
         expired = cases.workspaces(db, asked_before=now - settings.keep_days * DAY)
@@ -40,6 +43,10 @@ def sweep(case_service: CaseService, only: str | None = None) -> None:
 
 
 def purge_uninstalled(case_service: CaseService, is_back: Callable[[str], bool]) -> None:
+    """Delete the data of workspaces that uninstalled the app at least `PURGE_AFTER` ago.
+
+    A workspace for which `is_back` returns true is recorded as installed again instead.
+    """
     now = case_service.clock()
     with case_service.database.reading() as db:
         gone, due = installs.uninstalled(db, now), installs.uninstalled(db, now - PURGE_AFTER)
@@ -52,7 +59,7 @@ def purge_uninstalled(case_service: CaseService, is_back: Callable[[str], bool])
 
 
 def finish_deletions(case_service: CaseService) -> None:
-    """Tries again to remove messages that Slack would not let the bot remove at the time."""
+    """Try again to remove the messages of deleted cases that are still posted in Slack."""
     with case_service.database.reading() as db:
         unfinished = cases.still_posted(db)
     for case_id in unfinished:
@@ -63,7 +70,7 @@ def finish_deletions(case_service: CaseService) -> None:
 
 @contextmanager
 def _unless_unreadable(case_id: str) -> Iterator[None]:
-    """Log a case that cannot be read, so that it does not keep the others from expiring."""
+    """Log and skip a case that cannot be read, so that the other cases are still processed."""
     try:
         yield
     except ValidationError:
