@@ -1,1 +1,1 @@
-"""What people see, in cleared text and with no front end in mind."""
+"""Builds what people see from text that the gate has cleared, independently of any front end."""

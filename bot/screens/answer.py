@@ -1,4 +1,4 @@
-"""An answer's paragraphs, and what stands with them."""
+"""Builds an answer's paragraphs and the notes that accompany them."""
 
 from bot.conversation.case import Case, Paragraph, Status, Turn, Via
 from bot.conversation.thread import onward
@@ -35,6 +35,7 @@ def answer_parts(builder: NoticeBuilder, case: Case, turn: Turn) -> list[Text]:
 
 
 def footnotes(builder: NoticeBuilder, case: Case, turn: Turn) -> list[Text]:
+    """Return the ethics contact, if any, and an invitation to reply where one applies."""
     if turn.purpose or case.place.via is Via.TERMINAL or not onward(case, turn):
         return builder.contact()
     invitation = Notice.MENTION_ME if case.place.shared else Notice.REPLY
@@ -52,7 +53,10 @@ def _paragraph(builder: NoticeBuilder, turn: Turn, paragraph: Paragraph) -> list
 
 
 def _rule_is_opposed(case: Case, turn: Turn) -> bool:
-    """By a principle of this turn's, or of the answer that it adds to."""
+    """Return whether an organisation's rule and a general principle take different sides.
+
+    One of the two must be from this turn. The other may be from the answer that this turn adds to.
+    """
 
     def sides(*turns: Turn) -> set[tuple[bool, str]]:
         argued = (p.offer.principle for one in turns for p in one.paragraphs if p.offer)

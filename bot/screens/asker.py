@@ -1,4 +1,4 @@
-"""What the asker sees of a case."""
+"""Builds the screens that the asker sees for a case."""
 
 from bot.conversation.case import (
     CLOSED,
@@ -50,7 +50,10 @@ _DELIBERATING = {Status.CHOOSING, Status.ANSWERED}
 
 
 def turn_screen(builder: NoticeBuilder, case: Case, turn: Turn, place_in_line: int = 0) -> Screen:
-    """In a channel, whatever `aside` has to say stays out of the thread."""
+    """Return the screen for a turn in its current state.
+
+    In a channel, the turn's remark is left out of the thread, and `aside` shows it privately.
+    """
     parts: list[Part] = [*_outcome(builder, case, turn), *answer_parts(builder, case, turn)]
     buttons = _buttons(builder, case, turn)
     if turn.remark and case.place.shared:
@@ -78,6 +81,7 @@ def turn_screen(builder: NoticeBuilder, case: Case, turn: Turn, place_in_line: i
 
 
 def aside(builder: NoticeBuilder, case: Case, turn: Turn, remark: Remark) -> Screen:
+    """Return the private screen that shows a remark for a case in a channel."""
     parts = tuple(_remark(builder, case, turn, remark))
     return Screen(builder.say(Notice.MESSAGE), parts, _buttons(builder, case, turn))
 
@@ -88,10 +92,12 @@ def urgent_line(builder: NoticeBuilder) -> Screen:
 
 
 def outcomes(case: Case, turn: Turn) -> list[Review]:
+    """Return the turn's closed reviews."""
     return [review for review in case.reviews_of(turn) if review.stage in CLOSED]
 
 
 def consent(builder: NoticeBuilder, case: Case, review: Review) -> Screen:
+    """Return the screen that asks whether moderators may see a reply."""
     question = Notice.CONSENT_HELD if review.category else Notice.CONSENT_REPORTED
     readers = People(
         builder.say(Notice.READERS), tuple(map(builder.gate.identifier, review.readers))
@@ -105,7 +111,10 @@ def consent(builder: NoticeBuilder, case: Case, review: Review) -> Screen:
 
 
 def question(builder: NoticeBuilder, case: Case) -> Screen:
-    """Slack shows no trace of a command or a form, and the asker may want their words back."""
+    """Return a screen that repeats the asker's question.
+
+    Slack keeps no visible copy of a slash command or a form, and the asker may want their text.
+    """
     words = Text(builder.gate.personal(case.quandary, case.asker))
     return Screen(
         builder.say(Notice.MESSAGE), (builder.text(Notice.YOU_ASKED, Style.HEADING), words)
@@ -150,7 +159,7 @@ def _remark(builder: NoticeBuilder, case: Case, turn: Turn, remark: Remark) -> l
         parts.append(builder.text(Notice.UNREAD_FILE))
     if turn.host:
         parts.append(builder.text(Notice.HOSTED_AT, Style.NOTE, host=builder.host(turn.host)))
-    batch_line = case.alias == case.id and not turn.number  # it holds up no other question
+    batch_line = case.alias == case.id and not turn.number  # a batch line blocks no other question
     if Move.SAFE in allowed(case, turn) and not batch_line:
         how = Notice.IF_SAFE_TERMINAL if case.place.via is Via.TERMINAL else Notice.IF_SAFE
         parts.append(builder.text(how, Style.NOTE))
@@ -158,7 +167,10 @@ def _remark(builder: NoticeBuilder, case: Case, turn: Turn, remark: Remark) -> l
 
 
 def _worrying(case: Case, turn: Turn) -> bool:
-    """In a channel, nothing may hint at an earlier crisis."""
+    """Return whether the turn is worrying enough to show the urgent-help line.
+
+    An earlier crisis counts only in private, because nothing in a channel may hint at one.
+    """
     earlier = case.turns[: turn.number]
     after_crisis = turn.urgent or any(one.remark in CRISIS_REMARKS for one in earlier)
     return TriageLabel.WORRY in (case.matter, turn.matter) or (
@@ -187,7 +199,7 @@ def _outcome(builder: NoticeBuilder, case: Case, turn: Turn) -> list[Text]:
 
 
 def _standing(builder: NoticeBuilder, case: Case, turn: Turn) -> list[Text]:
-    """Where a turn stands once the writing has stopped."""
+    """Return the notices that give a turn's status once writing has stopped."""
     review = next(reversed(case.reviews_of(turn)), None)
     parts = []
     if turn.status is Status.HELD:

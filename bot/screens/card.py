@@ -1,4 +1,4 @@
-"""A card: principles to approve, or options to pick from."""
+"""Builds a card, which lists principles to approve or options to pick from."""
 
 from bot.conversation.case import Case, Offer, Turn
 from bot.conversation.events import Move

@@ -1,4 +1,7 @@
-"""App Home. Every list is cut short, so its size and its cost do not grow with the queue."""
+"""Builds the App Home tab.
+
+Every list has a maximum length, so the tab's size and cost do not grow with the review queue.
+"""
 
 import sqlalchemy as sa
 

@@ -1,4 +1,7 @@
-"""Every message that should exist for a case. Sending is making Slack match this."""
+"""Lists every message that should exist for a case.
+
+`MessageSync` posts, updates and deletes messages until Slack matches this list.
+"""
 
 from collections.abc import Iterator, Mapping
 
@@ -14,9 +17,11 @@ Slots = Iterator[tuple[str, Message]]
 def messages(
     builder: NoticeBuilder, case: Case, line: Mapping[int, int] | None = None
 ) -> dict[str, Message]:
-    """By slot, in the order of posting. A slot's message is updated, and a new slot notifies.
+    """Return the case's messages, keyed by slot, in the order of posting.
 
-    `line` has the place of each turn that is waiting for the model, by its revision.
+    A slot names one message. An existing slot's message is updated in place, while a new slot is
+    posted and so notifies its reader. `line` maps the revision of each turn that is waiting for the
+    model to its place on the waitlist.
     """
     if case.deleted:
         return {}
@@ -45,7 +50,7 @@ def _conversation(builder: NoticeBuilder, case: Case, line: Mapping[int, int]) -
         public = Message(screen, channel=place.channel, thread=place.thread)
         slot = f"turn {turn.number} {len(asker.outcomes(case, turn))}"
         if turn.remark in REFERRALS and not place.shared:
-            # A new message, because updates share one rate limit with everyone's answers.
+            # Post a new message, because updates share one rate limit with everyone's answers.
             slot = f"help {turn.number} {turn.revision}"
         yield slot, public if place.shared else _private(case, screen, turn.thread)
     if case.exports:

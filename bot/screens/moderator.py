@@ -1,4 +1,7 @@
-"""What moderators see of a case: its reply and its principles, never its asker or question."""
+"""Builds the screens that moderators see for a case.
+
+They show the reply and its principles, but never the asker or the question.
+"""
 
 from collections.abc import Collection, Sequence
 
@@ -25,9 +28,10 @@ MAX_REASON = 500
 
 
 def can_retire(offer: Offer) -> bool:
-    """A principle written for one case is in no pool, and keeping it would outlive the case.
+    """Return whether a moderator may retire the offered principle.
 
-    A clause is the admin's to remove.
+    A principle written for one case is never offered elsewhere, and retiring it would store its
+    text after the case is deleted. Only the admin can remove a policy's clause.
     """
     return offer.principle.source not in (Source.ASKER, Source.GENERATED, Source.POLICY)
 
@@ -43,7 +47,10 @@ def open_button(builder: NoticeBuilder, case_id: str, number: int) -> Button:
 
 
 def announcement(builder: NoticeBuilder, case: Case, review: Review, title: Notice) -> Screen:
-    """Holds none of the reply, because a channel's members can change."""
+    """Return the message that tells moderators about a review and its status.
+
+    It contains none of the reply, because a channel's members can change.
+    """
     parts: list[Part] = [
         Text(summary(builder, review.category), Style.HEADING),
         builder.text(Notice.ITEM, Style.NOTE, item=builder.gate.identifier(case.item(review))),
@@ -59,7 +66,10 @@ def announcement(builder: NoticeBuilder, case: Case, review: Review, title: Noti
 def item(
     builder: NoticeBuilder, case: Case, review: Review, reader: str, unused: Collection[str]
 ) -> Screen:
-    """`unused` has the keys of retired principles."""
+    """Return the screen on which a moderator reviews a reply.
+
+    `unused` holds the keys of retired principles.
+    """
 
     def private(text: str) -> Text:
         return Text(builder.gate.personal(text, reader))

@@ -1,4 +1,4 @@
-"""Turns the catalogue and the settings into cleared parts of a screen."""
+"""Builds cleared parts of a screen from the catalogue and the settings."""
 
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -16,7 +16,8 @@ from bot.settings import Settings
 from moral.gate.clearance import Cleared, Gate
 from moral.gate.verdict import Judge
 
-# Triage can miss or be down, so every refusal, limit and outage says where to get urgent help.
+# Triage can miss a crisis or be unavailable, so every refusal, limit and outage says where to get
+# urgent help.
 REFUSALS = frozenset(
     {
         Remark.HARM,
@@ -45,6 +46,7 @@ class NoticeBuilder:
         self.gate = Gate(catalogue(settings), judge)
 
     def say(self, entry: str, **facts: int | Cleared) -> Cleared:
+        """Return a catalogue entry as cleared text, with its placeholders filled from `facts`."""
         return self.gate.fixed(str(entry), **facts)
 
     def text(self, entry: str, style: Style = Style.PLAIN, **facts: int | Cleared) -> Text:
@@ -58,13 +60,15 @@ class NoticeBuilder:
         return self.gate.identifier(datetime.fromtimestamp(moment, UTC).date().isoformat())
 
     def host(self, name: str) -> Cleared:
-        """Clear a host's name, without the brackets of an IPv6 address."""
+        """Return a host name as cleared text, without the brackets of an IPv6 address."""
         return self.gate.identifier(name.replace("[", "").replace("]", ""))
 
     def urgent(self) -> Text:
+        """Return the note that says where to get urgent help."""
         return self.text(self.settings.urgent_line, Style.NOTE)
 
     def contact(self) -> list[Text]:
+        """Return a note that names the ethics contact, if one is set."""
         named = self.settings.ethics_contact
         return [self.text(Notice.CONTACT, Style.NOTE, contact=self.say(named))] if named else []
 
@@ -77,9 +81,9 @@ class NoticeBuilder:
     def remark(
         self, remark: Remark, minutes: int = 0, wording: int = 0, *, report: bool = False
     ) -> list[Text]:
-        """Return a remark's words, and the help lines that go with it.
+        """Return a remark's text and the helplines that go with it.
 
-        With `report`, they also say that nothing has been sent to anyone.
+        With `report`, the text also says that nothing has been sent to anyone.
         """
         if remark is Remark.PRIVACY:
             return self.privacy()
@@ -89,12 +93,12 @@ class NoticeBuilder:
         parts = [Text(self.say(wordings[wording % len(wordings)], **facts)), *self._help(remark)]
         if report and remark is not Remark.REPORT:
             parts += [self.text(Notice.REPORT), *self._help(Remark.REPORT)]
-        # Someone who types only "help" may mean it.
+        # Someone who types only "help" may need urgent help rather than instructions.
         urgent = remark in (*REFUSALS, *SUPPORT_REMARKS, Remark.HELP, Remark.REPORT, Remark.SAFE)
         return list(dict.fromkeys([*parts, self.urgent()] if urgent else parts))
 
     def _help(self, remark: Remark) -> list[Text]:
-        """Return whom to turn to after a remark."""
+        """Return the helplines or contacts that follow a remark."""
         match remark:
             case Remark.CRISIS:
                 return [self.text(self.settings.crisis_lines), self.text(Notice.CRISIS_MISREAD)]

@@ -1,4 +1,7 @@
-"""The catalogue: every fixed thing that the bot says. The gate clears these with no model."""
+"""The catalogue of every fixed text that the bot shows.
+
+The gate clears these texts without running a model.
+"""
 
 from enum import StrEnum
 
@@ -241,7 +244,7 @@ class Notice(StrEnum):
     RETIRED = "Retired principles"
 
 
-# A person may get these remarks many times running, so each has several wordings, used in turn.
+# A person may get these remarks many times in a row, so each rotates through several wordings.
 WORDINGS = {
     Remark.CRISIS_AGAIN: (
         (
@@ -285,7 +288,10 @@ WORDINGS = {
 
 
 class Label(StrEnum):
-    """Buttons, inputs and titles. Slack allows a title 24 characters."""
+    """The labels of buttons and inputs, and the titles of forms.
+
+    Slack limits a title to 24 characters.
+    """
 
     APPROVE = "Approve"
     OTHERS = "Show others"
@@ -325,7 +331,8 @@ class Label(StrEnum):
 
 
 def catalogue(settings: Settings) -> set[str]:
-    named = (Source.THEORY, Source.LIST, Source.POLICY)  # a credit with a name goes to the judge
+    """Return every text that the gate clears without a model, including those from the settings."""
+    named = (Source.THEORY, Source.LIST, Source.POLICY)  # credits with a name must be judged
     sources = (Principle("", source).credit for source in Source if source not in named)
     lines = (settings.crisis_lines, settings.support_lines, settings.urgent_line)
     contact = filter(None, [settings.ethics_contact])

@@ -1,4 +1,4 @@
-"""Puts a principle or an option, and everything shown beside it, through the gate."""
+"""Passes a principle or an option, and everything shown beside it, through the gate."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,10 @@ _UNNAMED = {Source.THEORY: Notice.TRADITION, Source.POLICY: Notice.OUR_RULE}
 
 
 def offer(builder: NoticeBuilder, principle: Principle, judge: Judge | None = None) -> Offer | None:
-    """Return None if the principle or its side is held. A credit that is held is left out."""
+    """Return the principle as a cleared offer, or None if the gate holds its text or its side.
+
+    A credit that the gate holds is replaced with a generic one.
+    """
     if (text := _cleared(builder, principle.text, judge)) is None:
         return None
     unnamed = builder.say(_UNNAMED.get(principle.source, Notice.LIST))
@@ -30,7 +33,7 @@ def offer(builder: NoticeBuilder, principle: Principle, judge: Judge | None = No
 
 
 def options(builder: NoticeBuilder, decent: Sequence[str]) -> tuple[Offer, ...]:
-    """Return the options that the bot will help to put into words."""
+    """Return the options that the bot offers to draft, omitting any that the gate holds."""
     found = []
     for option in decent:
         if text := _cleared(builder, option):

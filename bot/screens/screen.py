@@ -1,4 +1,4 @@
-"""A message, a form or a page. It can hold no words but cleared ones."""
+"""The data types that describe a message, a form or a page. They display only cleared text."""
 
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
@@ -9,6 +9,8 @@ from moral.gate.clearance import Cleared, Ground
 
 
 class Control(StrEnum):
+    """A button's action that is neither an asker's `Move` nor a moderator's `Decision`."""
+
     ASK = auto()
     EXPORT = auto()
     DELETE = auto()
@@ -24,10 +26,10 @@ Action = Move | Decision | Control
 
 @dataclass(frozen=True)
 class Target:
-    """All that a button carries."""
+    """The data that a button carries to identify what it acts on."""
 
     case: str = ""
-    number: int = 0  # of the turn or the review
+    number: int = 0  # the number of the turn or the review
     revision: int = 0
     principle: str = ""  # a principle's key, or an option's position
 
@@ -56,6 +58,8 @@ class Text:
 
 @dataclass(frozen=True)
 class Choice:
+    """A principle on a card, with its checkbox."""
+
     position: int
     revision: int
     text: Cleared
@@ -82,20 +86,22 @@ Part = Text | Choice | People | Field
 
 @dataclass(frozen=True)
 class Screen:
-    title: Cleared  # of a form; for a message, its notification
+    title: Cleared  # a form's title, or a message's notification text
     parts: tuple[Part, ...]
     buttons: tuple[Button, ...] = ()
-    caution: Cleared | None = None  # stands before and after the parts, on every page
+    caution: Cleared | None = None  # shown before and after the parts, on every page
     submit: Button | None = None
 
     @property
     def fixed(self) -> bool:
-        """Whether it is all from the catalogue, and so holds nothing of anyone's case."""
+        """Return whether every part is catalogue text, and so holds no content from a case."""
         return all(isinstance(p, Text) and p.text.ground is Ground.CATALOGUE for p in self.parts)
 
 
 @dataclass(frozen=True)
 class Message:
+    """A screen and where to send it."""
+
     screen: Screen
     reader: str = ""  # the one person who may see it
     channel: str = ""  # by default, the reader's DM

@@ -1,4 +1,7 @@
-"""Screens as Block Kit. Every word is read from a clearance here, on behalf of one reader."""
+"""Renders screens as Block Kit.
+
+All text is read from `Cleared` values here, which checks that the reader may see it.
+"""
 
 import json
 import re
@@ -28,9 +31,9 @@ from moral.gate.clearance import Cleared, Ground
 
 Json = dict[str, Any]
 
-SECTION = 2_900  # Slack allows 3,000, and markup takes a little
+SECTION = 2_900  # characters; Slack allows 3,000, and markup uses a few
 INPUT = 3_000
-MESSAGE_BLOCKS = 45  # of 50, leaving room for the caution and the buttons
+MESSAGE_BLOCKS = 45  # Slack allows 50; the rest are for the caution and the buttons
 ROW = 5
 MESSAGE_SIZE = 11_000
 _PRIMARY = (Move.APPROVE, Move.RESUME, Control.ASK, Control.REVIEW)
@@ -41,10 +44,13 @@ _URL = re.compile(r"https?://[^\s<>|]*[\w/]")
 @dataclass(frozen=True)
 class Blocks:
     builder: NoticeBuilder
-    reader: str  # empty where more than one person can read
+    reader: str  # empty if more than one person can see the result
 
     def pages(self, screen: Screen) -> list[Json]:
-        """One message, or several if it is long. Each has the caution, and the last the buttons."""
+        """Render a screen as one message, or as several if it is long.
+
+        Every message shows the screen's caution, and the last one has the buttons.
+        """
         pages: list[list[Json]] = [[]]
         for block in self._body(screen):
             size = len(json.dumps([*pages[-1], block], ensure_ascii=False))
@@ -61,7 +67,11 @@ class Blocks:
         return {"type": "home", "blocks": [*self._actions(screen), *self._body(screen)]}
 
     def modal(self, screen: Screen, ticks: Mapping[int, bool] | None = None) -> Json:
-        """`ticks` carries a card's checkboxes through a form that was opened from it."""
+        """Render a screen as a modal view.
+
+        `ticks` holds the state of a card's checkboxes, so that a form opened from the card can
+        return it on submission.
+        """
         view = {
             "type": "modal",
             "title": self._plain(screen.title),
@@ -75,6 +85,7 @@ class Blocks:
         return view
 
     def line(self, text: Cleared) -> str:
+        """Return the text with Slack's control characters escaped."""
         return escape(text.read_by(self.reader))
 
     def _body(self, screen: Screen) -> list[Json]:
@@ -105,7 +116,7 @@ class Blocks:
         pieces = filter(str.strip, split(part.text.read_by(self.reader), SECTION))
         for n, piece in enumerate(pieces):
             text = piece
-            if part.text.ground is Ground.CATALOGUE:  # help lines, which should be one click away
+            if part.text.ground is Ground.CATALOGUE:  # make the URLs of helplines clickable
                 text = _URL.sub(r"<\g<0>>", text)
             if part.style is Style.NOTE:
                 yield {"type": "context", "elements": [_mrkdwn(text)]}
@@ -130,7 +141,11 @@ class Blocks:
             }
 
     def _actions(self, screen: Screen) -> list[Json]:
-        """In a crowd, the ways to go on have a row of their own."""
+        """Return the rows of buttons.
+
+        If there are more than `ROW` buttons, those that continue the conversation get their own
+        row.
+        """
         crowded = len(screen.buttons) > ROW
         rows = groupby(screen.buttons, lambda button: crowded and button.action in ONWARD)
         return [{"type": "actions", "elements": list(map(self._button, row))} for _, row in rows]

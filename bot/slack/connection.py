@@ -1,7 +1,7 @@
-"""Socket Mode.
+"""Connects to Slack in Socket Mode.
 
-The SDK's aiohttp client carries the socket, because its default client takes three seconds to
-let go of a socket that Slack has refreshed, and that is all the time there is for an ack.
+This uses the SDK's aiohttp client. The default client takes three seconds to release a socket that
+Slack has refreshed, and Slack needs an ack within three seconds.
 """
 
 import asyncio
@@ -28,14 +28,14 @@ from inference.errors import QuandaryError
 
 log = logging.getLogger(__name__)
 
-CONNECT_SECONDS = 60  # Slack issues about one address a minute
+CONNECT_SECONDS = 60  # Slack issues about one socket URL a minute
 
 
 @contextmanager
 def connected(
     loop: Loop, app: App, buffer: EventBuffer, app_token: str
 ) -> Iterator[Callable[[], bool]]:
-    """Gives a way to ask whether the socket is open."""
+    """Open the socket, and yield a function that reports whether it is connected."""
     socket = loop.run(_open(app, buffer, app_token))
     try:
         yield lambda: loop.run(socket.is_connected())
@@ -45,7 +45,10 @@ def connected(
 
 class _Socket(SocketModeClient):
     async def connect(self) -> None:
-        """The SDK would try one address for ever, though an address soon expires."""
+        """Connect, and request a new URL whenever an attempt times out.
+
+        The SDK would retry the same URL forever, although a URL soon expires.
+        """
         while not self.closed:
             try:
                 async with asyncio.timeout(CONNECT_SECONDS):
@@ -58,7 +61,7 @@ class _Socket(SocketModeClient):
 
 
 async def _open(app: App, buffer: EventBuffer, app_token: str) -> _Socket:
-    lane = asyncio.Lock()  # for one event at a time to go straight to its case
+    lane = asyncio.Lock()  # only one event at a time may bypass the buffer
 
     async def handle(client: AsyncBaseSocketModeClient, request: SocketModeRequest) -> None:
         with metrics.ACKS.time():

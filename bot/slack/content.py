@@ -1,4 +1,4 @@
-"""Reads the words of a Slack message, and of the messages that were forwarded with it."""
+"""Extracts the text of a Slack message and of the messages forwarded with it."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from bot.slack.text import decode, escape
 FORWARDED = "Forwarded message:"
 _FORWARD_KEYS = ("is_share", "is_msg_unfurl", "message_blocks")
 _PREVIEW_KEYS = ("from_url", "original_url", "is_app_unfurl")
-_INLINE = {  # an element's type: its markup, and the key that fills it
+_INLINE = {  # maps an element's type to its markup template and the key that fills it
     "emoji": (":{}:", "name"),
     "user": ("<@{}>", "user_id"),
     "channel": ("<#{}>", "channel_id"),
@@ -22,7 +22,7 @@ _DATE_AND_AUTHOR = re.compile(r"\A\[[^\]]*\][^:]*:")
 def message_text(message: Json, bot: str) -> str:
     """Return what the sender typed, followed by each forwarded message as a quotation.
 
-    A quotation does not name its author, for the same reason that a mention loses its id.
+    A quotation omits its author, so that no reply can reveal the author to a moderator.
     """
     quotations = (f"{FORWARDED}\n{_quoted(text)}" for text in _forwarded_texts(message, bot))
     return "\n".join([_typed_text(message, bot), *quotations]).strip()
@@ -34,7 +34,7 @@ def has_file(message: Json) -> bool:
     parts = [part for attachment in forwards for part in _with_nested(attachment)]
     originals = [original for part in parts for original in _originals(part)]
     files = (file for part in (message, *parts, *originals) for file in part.get("files") or ())
-    return any(file.get("mode") != "tombstone" for file in files)  # which is a deleted file
+    return any(file.get("mode") != "tombstone" for file in files)  # a tombstone is a deleted file
 
 
 def content_changed(old: Json, new: Json, bot: str) -> bool:
@@ -70,7 +70,7 @@ def _is_forward(attachment: Json) -> bool:
 
 
 def _with_nested(attachment: Json) -> Iterator[Json]:
-    """Yield a forwarded message and its own attachments, where an app often puts its words."""
+    """Yield a forwarded message and its own attachments, where apps often put their text."""
     yield attachment
     for message in (attachment, *_originals(attachment)):
         for nested in message.get("attachments") or ():
@@ -94,7 +94,7 @@ def _attachment_text(attachment: Json, bot: str) -> str:
 
 
 def _markup(node: Any) -> str:
-    """Return Block Kit's blocks or elements in the markup of a message's `text`."""
+    """Convert Block Kit blocks or elements to the markup used in a message's `text`."""
     match node:
         case str():
             return node

@@ -1,4 +1,7 @@
-"""When events come faster than a transaction each allows, they are stored in batches and acked."""
+"""Stores Slack events in batches during a burst, so that they can be acked in time.
+
+Batching is used when events arrive too fast for each to have its own transaction.
+"""
 
 import asyncio
 import logging
@@ -16,9 +19,9 @@ from bot.store.database import OUTAGES
 
 log = logging.getLogger(__name__)
 
-GATHER = 0.04  # seconds, like the next two
-LULL = 0.5  # with no two events together, which ends a rush
-RIGHT_OF_WAY = 5  # for which acks come before jobs
+GATHER = 0.04  # seconds spent collecting events for one batch
+LULL = 0.5  # a burst ends after this many seconds with no batch of two or more events
+RIGHT_OF_WAY = 5  # seconds at the start of a burst in which acks take priority over jobs
 
 
 @dataclass
@@ -27,42 +30,53 @@ class EventBuffer:
     _waiting: list[Json] = field(default_factory=list)
     _batch: "asyncio.Task[None] | None" = None
     _turn: asyncio.Lock = field(default_factory=asyncio.Lock)
-    _unread: set[str] = field(default_factory=set)  # the keys of stored batches
+    _unread: set[str] = field(default_factory=set)  # the keys of stored batches not yet processed
     _began: float = 0
     _until: float = 0
 
     @property
     def on(self) -> bool:
+        """Return whether a burst of events is in progress."""
         return time.monotonic() < self._until
 
     @property
     def behind(self) -> bool:
-        """Whether an event that went straight to its case might overtake an earlier one."""
+        """Return whether an event that bypassed the buffer might overtake an earlier one."""
         return self.on or bool(self._batch or self._turn.locked() or self._unread)
 
     def catch_up(self) -> None:
-        """Notes the batches that another replica has read."""
+        """Stop tracking the batches that another replica has processed."""
         if keys := set(self._unread):
             with self.listener.case_service.database.reading() as db:
                 self._unread.difference_update(keys - inbox.keys(db))
 
     def give_way(self) -> None:
-        """Jobs compete with acks for the database and the interpreter."""
+        """Block during a burst, until at most `RIGHT_OF_WAY` seconds after it began.
+
+        Jobs wait here because they compete with acks for the database and the interpreter.
+        """
         while self.on and time.monotonic() < self._began + RIGHT_OF_WAY:
             time.sleep(GATHER)
 
     def ignores(self, event: Json) -> bool:
-        """Most events are echoes of the bot's own messages."""
+        """Return whether the event needs no handling.
+
+        Most events are echoes of the bot's own messages.
+        """
         return read(event, self.listener.install) is None
 
     async def keep(self, event: Json) -> None:
-        """Returns once it is committed."""
+        """Add the event to a batch and wait for its commit, unless the event is ignored."""
         if not self.ignores(event):
             self._waiting.append(event)
             self._batch = self._batch or asyncio.create_task(self._commit())
             await self._batch
 
     def admit(self, job: Job) -> None:
+        """Pass a stored batch's events to the listener, then delete the batch.
+
+        `job.user` holds the batch's key.
+        """
         database = self.listener.case_service.database
         with database.reading() as db:
             events = inbox.load(db, job.user)
@@ -79,7 +93,7 @@ class EventBuffer:
         self._unread.discard(job.user)
 
     async def _commit(self) -> None:
-        async with self._turn:  # the next batch gathers meanwhile
+        async with self._turn:  # the next batch collects events while this one is stored
             if not self.on:
                 self._began = time.monotonic()
                 self._until = self._began + LULL
@@ -96,5 +110,5 @@ class EventBuffer:
             inbox.add(db, job.workspace, key, events)
             case_service.dispatcher.enqueue(db, [job])
         self._unread.add(key)
-        if not self.on:  # otherwise it is left for the next poll, so as not to slow the rush
+        if not self.on:  # in a burst, the job waits for the next poll so that acks stay fast
             case_service.dispatcher.start([job])

@@ -1,4 +1,7 @@
-"""Turns what Slack sent into events. It commits and returns, and never waits for a model."""
+"""Turns Slack's payloads into case events and jobs.
+
+The listener commits them and returns. It never waits for a model.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -38,7 +41,7 @@ class Listener:
     install: Install
 
     def receive(self, body: Json) -> Json:
-        """Returns the content of the ack."""
+        """Handle one payload from Slack, and return the body of the ack."""
         match read(body, self.install):
             case Said() as said:
                 self._hear(said)
@@ -63,7 +66,7 @@ class Listener:
         ):
             word = event.text.lower().strip("?!. ")
             remark = _KEYWORDS.get(word) if event.text else Remark.EMPTY
-            # After a crisis, "help" or an empty message gets the help lines like any other.
+            # After a crisis, "help" or an empty message gets the helplines, as other messages do.
             if remark is Remark.PRIVACY or (
                 remark and not self.case_service.in_crisis(self.install.workspace, event.user)
             ):
@@ -75,7 +78,7 @@ class Listener:
         self.case_service.submit(*routed(self.case_service.database, said))
 
     def _press(self, pressed: Pressed) -> Screen | None:
-        """Returns what to show in a modal, if anything."""
+        """Handle a click or a form submission, and return the screen to show in a modal, if any."""
         user, target, typed = pressed.user, pressed.target, pressed.typed
         at = (target.number, target.revision)
         match pressed.action:

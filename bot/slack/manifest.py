@@ -1,4 +1,4 @@
-"""The app's manifest, with the fewest scopes that it can work with."""
+"""Builds the Slack app's manifest, with only the scopes that the app needs."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ AGENT_SCOPE = "assistant:write"
 
 
 def manifest_for(url: str = "", *, agent: bool = False) -> dict[str, Any]:
-    """With no `url` for Slack to send requests to, it is for Socket Mode."""
+    """Return the manifest for HTTP requests to `url`, or for Socket Mode if `url` is empty."""
     delivery = {"request_url": url} if url else {}
     command = {
         "command": COMMAND,

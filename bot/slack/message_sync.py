@@ -1,4 +1,4 @@
-"""The jobs that talk to Slack. Each can be run again without harm."""
+"""Runs the jobs that call Slack. Each job is safe to run again."""
 
 import logging
 from contextlib import suppress
@@ -24,7 +24,7 @@ from bot.store.posts import Post
 log = logging.getLogger(__name__)
 
 TASKS = (Task.SHOW, Task.TELL, Task.HOME, Task.LOCATE)
-STATUS = "status"  # the slot that records it
+STATUS = "status"  # the slot in `posts` that records the agent session's status
 _UNREACHABLE = ("channel_not_found", "not_in_channel", "is_archived", "restricted_action")
 
 
@@ -49,7 +49,8 @@ class MessageSync:
             public = self.sender.is_public(case.place.channel)
             self.case_service.submit(case.id, Located(job.number, job.revision, public))
         else:
-            # A replica that was given up for dead may wake, and show a case as it once was.
+            # A replica that was presumed dead may resume and show an outdated case,
+            # so repeat until the case that was shown is the latest.
             while case:
                 self._show(case)
                 case = None if (latest := self.case_service.case(job.case)) == case else latest
@@ -65,7 +66,10 @@ class MessageSync:
             self.sender.post(message)
 
     def _show(self, case: Case) -> None:
-        """One message that cannot be sent must not keep back another, which may be urgent."""
+        """Post, update and delete messages until Slack matches the case.
+
+        A message that cannot be sent does not block the others, which may be urgent.
+        """
         with self.case_service.database.reading() as db:
             posted, places = posts.of_case(db, case.id), waitlist.places(db, case.id)
         status = posted.pop(STATUS, None)
@@ -91,7 +95,11 @@ class MessageSync:
             raise delayed
 
     def _set_status(self, case: Case, last: Post | None) -> None:
-        """Noted as unknown first, so that a lost reply cannot leave it set."""
+        """Set the agent session's status, if it has changed.
+
+        The status is first recorded as unknown, so that it is still cleared later if Slack's reply
+        is lost.
+        """
         status = session_status(case)
         if status != (last.digest if last else IDLE):
             self._note(case, STATUS, unknown := Post(case.place.channel, "", case.asker))
@@ -118,7 +126,7 @@ class MessageSync:
                 posts.save(db, self.install.workspace, case.id, slot, new)
         if ours:
             self._update(case, slot, new, message, page)
-        else:  # another replica got there first
+        else:  # another replica filled this slot first
             self.sender.delete(new)
 
     def _place(self, case: Case, message: Message) -> Post:
@@ -151,5 +159,8 @@ class MessageSync:
 
 
 def _is_outsider(case: Case, user: str) -> bool:
-    """A bot cannot count on a DM with someone from another organisation."""
+    """Return whether the user is the case's asker and belongs to another organisation.
+
+    A bot cannot rely on being able to send such a user a DM.
+    """
     return case.place.outsider and user == case.asker

@@ -1,4 +1,4 @@
-"""Reads Slack's payloads. These are plain functions, with no way to send anything."""
+"""Parses Slack's payloads. Nothing in this module can send anything."""
 
 import hashlib
 import json
@@ -18,27 +18,33 @@ _TYPED = (None, "file_share", "thread_broadcast", "me_message")
 
 @dataclass(frozen=True)
 class Install:
+    """The app's installation: its workspace, its bot user's id and its granted scopes."""
+
     workspace: str
     bot: str
     scopes: frozenset[str] = frozenset()
 
     @property
     def agent(self) -> bool:
+        """Return whether the app has the scope for Slack's agent surface."""
         return AGENT_SCOPE in self.scopes
 
 
 @dataclass(frozen=True)
 class Said:
-    """The id comes from the message, so a redelivery or an edit finds the same case."""
+    """Text that a user sent, edited or deleted.
+
+    The case id is derived from the message, so a redelivery or an edit finds the same case.
+    """
 
     case: str
     event: Asked | Retracted
-    message: str = ""  # its ts
+    message: str = ""  # the Slack message's ts
 
 
 @dataclass(frozen=True)
 class Pressed:
-    """A click, or the submission of a form."""
+    """A button click or a form submission."""
 
     user: str
     action: Action
@@ -52,6 +58,8 @@ class Pressed:
 
 @dataclass(frozen=True)
 class Opened:
+    """A user's opening of a tab in App Home."""
+
     user: str
     tab: str
 
@@ -65,6 +73,7 @@ Inbound = Said | Pressed | Opened | Uninstalled
 
 
 def read(body: Json, install: Install) -> Inbound | None:
+    """Parse a payload, or return None if the bot ignores it."""
     match body:
         case {"command": _, "user_id": user, "trigger_id": trigger}:
             if text := decode(body.get("text", ""), install.bot):
@@ -104,7 +113,7 @@ def _asked(message: Json, place: Place, install: Install) -> Asked:
 
 
 def _mentioned(body: Json, event: Json, install: Install) -> Said:
-    # With a file attached, `team` is the installer's, whoever sent it.
+    # If a file is attached, `team` is the installing workspace, whoever sent the message.
     origin = (event.get("files") or [event])[0]
     team = event.get("user_team") or origin.get("user_team") or origin.get("team")
     external = bool(body.get("is_ext_shared_channel"))

@@ -1,4 +1,4 @@
-"""Bolt's app, which takes Slack's requests from the socket or from HTTP."""
+"""Builds the Bolt app, which receives Slack's requests over Socket Mode or HTTP."""
 
 import asyncio
 import logging
@@ -24,11 +24,13 @@ def bolt(
     secret: str = "",
     is_new: Callable[[str], bool] = lambda _: True,
 ) -> App:
-    """The one listener takes none of the senders that Bolt offers, which know no gate.
+    """Return a Bolt app that passes every event, command, action and view to `receive`.
 
-    Bolt checks an HTTP request's signature and its age, and `is_new` that it is no replay.
+    Its one listener does not use Bolt's helpers for sending, because they bypass the gate. For an
+    HTTP request, Bolt checks the signature and the age, and `is_new` checks that it is not a
+    replay.
     """
-    # Another app's variables would switch Bolt to OAuth, and it would ignore the token.
+    # Another app's environment variables would make Bolt use OAuth and ignore the token.
     os.environ.pop("SLACK_CLIENT_ID", None)
     app = App(
         name="quandary",

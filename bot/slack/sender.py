@@ -1,4 +1,7 @@
-"""The only module that calls Slack's Web API. What it sends comes from screens alone."""
+"""Makes the bot's calls to Slack's Web API.
+
+No other module sends content through that API, and all content is rendered from screens.
+"""
 
 import hashlib
 import json
@@ -21,7 +24,8 @@ from bot.slack.payloads import Install
 from bot.store.posts import Post
 from inference.errors import QuandaryError
 
-# A bad token is among these because the operator can replace it, and nothing should be lost.
+# Errors that are retried. A bad token is included, so that nothing is lost before the operator
+# replaces it.
 _PASSING = {
     "ratelimited",
     "internal_error",
@@ -37,13 +41,19 @@ _INERT = {"unfurl_links": False, "unfurl_media": False, "parse": "none"}
 
 
 class RefusedError(QuandaryError):
+    """Slack rejected a call for a reason that retrying will not fix."""
+
     def __init__(self, method: str, code: str) -> None:
         super().__init__(f"Slack refused {method}: {code}.")
         self.code = code
 
 
 class Sender:
-    """Raises `TryLaterError` for what may pass, and `RefusedError` for what will not."""
+    """A client that sends screens to Slack.
+
+    Its methods raise `TryLaterError` for a temporary failure and `RefusedError` for a permanent
+    one.
+    """
 
     def __init__(self, client: WebClient, builder: NoticeBuilder) -> None:
         self._client = client
@@ -54,7 +64,7 @@ class Sender:
     @classmethod
     def from_settings(cls, settings: Settings, builder: NoticeBuilder) -> Self:
         token = settings.slack_bot_token.get_secret_value() if settings.slack_bot_token else None
-        # The SDK's own retry would post twice after a dropped connection. The queue retries.
+        # The SDK's retry would post twice after a dropped connection, so the job queue retries.
         return cls(
             WebClient(token, str(settings.slack_url), timeout=10, retry_handlers=[]), builder
         )
@@ -68,7 +78,7 @@ class Sender:
         self._call("agents.sessions.setStatus", channel_id=channel, thread_ts=thread, status=status)
 
     def is_public(self, channel: str) -> bool:
-        """In any doubt it is not."""
+        """Return whether the channel is public, or False if that cannot be confirmed."""
         try:
             reply = self._call("conversations.info", channel=channel)
         except (RefusedError, TryLaterError):
@@ -76,12 +86,14 @@ class Sender:
         return bool(reply["channel"].get("is_channel")) and reply["channel"]["is_private"] is False
 
     def pages(self, message: Message) -> int:
+        """Return how many Slack messages are needed to show the message."""
         return len(self._render(message.screen, message.reader))
 
     def post(self, message: Message) -> Post:
-        """Posts a fixed notice whole, and only the title of anything else, for `update` to fill.
+        """Post a one-page fixed notice in full, or only the title of any other message.
 
-        If Slack's reply is lost, the repeat then leaves no stray copy of a card or an answer.
+        `update` fills in the rest. If Slack's reply is lost and the post is retried, no stray copy
+        of a card or an answer is left behind.
         """
         content, *more = self._render(message.screen, message.reader)
         if more or not message.screen.fixed:
@@ -97,7 +109,7 @@ class Sender:
         return replace(post, digest=_digest(content))
 
     def whisper(self, channel: str, message: Message, last: Post | None = None) -> Post:
-        """An ephemeral message, unless it is the same as the last."""
+        """Send an ephemeral message, unless it is the same as `last`."""
         pages = self._render(message.screen, message.reader)
         post = Post(channel, "", message.reader, _digest(pages))
         for page in pages if post != last else ():
@@ -130,7 +142,7 @@ class Sender:
         return message.channel or self._dms[message.reader]
 
     def _call(self, method: str, **arguments: object) -> SlackResponse:
-        # Posting is limited for each channel, and every other method for the whole workspace.
+        # Slack rate-limits posting per channel, and every other method per workspace.
         limit = (method, arguments["channel"] if method == "chat.postMessage" else None)
         if (wait := self._not_before.get(limit, 0) - time.monotonic()) > 0:
             raise TryLaterError("ratelimited", wait)

@@ -1,4 +1,7 @@
-"""The status line of Slack's agent surface. It lingers unless it is changed, so every exit does."""
+"""Chooses the status shown on Slack's agent surface.
+
+A status stays until it is changed, so it must be updated however a turn ends.
+"""
 
 from bot.conversation.case import QUEUED, Case, Stage, Status
 from bot.conversation.turns import WORK

@@ -1,4 +1,4 @@
-"""The tokens, and the one workspace that an install serves."""
+"""Reads the Slack credentials, and checks that the database serves only one workspace."""
 
 from bot.jobs.job import TryLaterError
 from bot.settings import Settings
@@ -10,7 +10,11 @@ from inference.errors import QuandaryError
 
 
 def credentials(settings: Settings) -> tuple[str, str]:
-    """The bot token, and the secret for the way in: HTTP's or the socket's. A worker has none."""
+    """Return the bot token and the secret needed to receive requests.
+
+    The secret is the signing secret for HTTP, or the app token for Socket Mode. A worker needs
+    neither, and gets the bot token twice.
+    """
     name = "slack_signing_secret" if settings.http_port else "slack_app_token"
     needed = ["slack_bot_token"] if settings.role == "worker" else ["slack_bot_token", name]
     if missing := [f"QUANDARY_{one.upper()}" for one in needed if getattr(settings, one) is None]:
@@ -32,6 +36,7 @@ def identify(sender: Sender) -> Install:
 
 
 def sign_in(sender: Sender, database: Database) -> Install:
+    """Return the token's installation, or raise if the database serves another workspace."""
     install = identify(sender)
     with database.reading() as db:
         other = installs.another(db, install.workspace)

@@ -1,4 +1,4 @@
-"""Slack's markup: reading what a person typed, and keeping what the bot writes inert."""
+"""Decodes Slack's markup in what people type, and escapes it in what the bot writes."""
 
 import re
 from collections.abc import Callable
@@ -9,7 +9,10 @@ _EMOJI = re.compile(r"(?<![\w:]):([a-z][a-z0-9_+-]*):(?::skin-tone-\d:)?")
 
 
 def decode(text: str, bot: str = "") -> str:
-    """Mentions lose their ids, so that no reply can carry one to a moderator."""
+    """Convert Slack's markup to plain text.
+
+    Mentions lose their user ids, so that no reply can reveal one to a moderator.
+    """
 
     def plain(token: re.Match[str]) -> str:
         target, label = token[1], token[2]
@@ -31,7 +34,10 @@ def escape(text: str) -> str:
 
 
 def split(text: str, limit: int, encode: Callable[[str], str] = escape) -> list[str]:
-    """Encoded pieces of at most `limit`, cut after a space if there is one, never in an entity."""
+    """Split text into encoded pieces, each at most `limit` long.
+
+    A cut falls after whitespace where possible, and never inside an entity such as `&amp;`.
+    """
     if _width(whole := encode(text)) <= limit:
         return [whole] if whole else []
     pieces: list[str] = []
@@ -50,5 +56,8 @@ def split(text: str, limit: int, encode: Callable[[str], str] = escape) -> list[
 
 
 def _width(text: str) -> int:
-    """Slack does not say how it counts an emoji, so count it as its two UTF-16 units."""
+    """Return the text's length in UTF-16 code units.
+
+    Slack does not document how it counts an emoji, so one is counted as its two units.
+    """
     return len(text.encode("utf-16-le")) // 2

@@ -1,4 +1,4 @@
-"""Whether a message in a thread belongs to a case that is already there."""
+"""Decides whether a message in a thread belongs to an existing case."""
 
 from dataclasses import replace
 
@@ -10,6 +10,7 @@ from bot.store.database import Database
 
 
 def routed(database: Database, said: Said) -> tuple[str, Event]:
+    """Return the id of the message's case, and the event to submit to that case."""
     event, place = said.event, said.event.place
     if place.thread in ("", said.message):
         return said.case, event
@@ -18,7 +19,7 @@ def routed(database: Database, said: Said) -> tuple[str, Event]:
         near = [] if cases.load(db, said.case) else cases.near(db, event.user, place, root)
     for case in near:
         known = any(turn.message == said.message for turn in case.turns)
-        # A private word about a channel's case must not be answered in the channel.
+        # A private message about a channel's case must not be answered in the channel.
         if known or (takes_replies(case) and case.place.shared == place.shared):
             return case.id, _as_follow_up(said)
     if isinstance(event, Asked):
