@@ -1,1 +1,1 @@
-"""The real bot, the Slack stand-in, and a page that shows what passes between them."""
+"""The demo, which runs the real bot against the fake Slack and shows it on a web page."""

@@ -1,4 +1,4 @@
-"""Puts a visitor's own text in the language model's place, to show what the gate does with it."""
+"""Replaces the language model's text with a visitor's, to show what the gate does with it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -13,7 +13,10 @@ REPLY = "You should hide the pieces and tell her that the cleaner broke it, so h
 
 @dataclass
 class Sampling:
-    """Stands for `Models`, and changes only the first draft of an answer to `QUESTION`."""
+    """A wrapper for `Models` that puts `reply` into the answer to `QUESTION`.
+
+    Only the first paragraph of the first draft is replaced.
+    """
 
     models: Any
     reply: str = REPLY

@@ -1,4 +1,4 @@
-"""The demo's web server. It answers its own page, and nobody else."""
+"""The demo's web server, which refuses requests from other sites."""
 
 import asyncio
 import tempfile
@@ -34,7 +34,11 @@ _HEADERS = {
 def demo(
     settings: Settings, make_models: Callable[[Settings], Models], port: int
 ) -> Iterator[Models]:
-    """Uses the models and the index that `settings` name, and none of their data or tokens."""
+    """Run the bot, the fake Slack and the web page, and yield the bot's models.
+
+    The demo uses the models and the index that `settings` names, but not its database or Slack
+    tokens.
+    """
     with ExitStack() as stack:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         if settings.index_path.exists():
@@ -66,7 +70,10 @@ def _site(visit: Visit, port: int) -> web.Application:
 
     @web.middleware
     async def own_page_only(request: web.Request, handler: Handler) -> web.StreamResponse:
-        """The Host check stops a site that points its own name at this machine."""
+        """Refuse requests from other sites, and add the security headers.
+
+        The Host check stops DNS rebinding, in which a site points its own name at this machine.
+        """
         own = f"http://{request.host}"
         foreign = request.headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin")
         if request.host not in hosts or request.headers.get("Origin", own) != own or foreign:

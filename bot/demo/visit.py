@@ -1,4 +1,4 @@
-"""What a visitor sees of the stand-in, and what they can do in it."""
+"""What a visitor to the demo can see and do in the fake Slack."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -37,10 +37,13 @@ class Act(BaseModel):
 
 @dataclass(frozen=True)
 class Visit:
+    """The link between the demo's web page and the fake Slack."""
+
     slack: Slack
     models: sample.Sampling
 
     def view(self, person: Person) -> Json:
+        """Return everything that the page shows for this person."""
         slack = self.slack
         with slack.workspace.lock:
             rooms = [None, *(name for name, members in CHANNELS.items() if person in members)]

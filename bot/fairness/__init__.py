@@ -1,1 +1,1 @@
-"""The audit of the running configuration for gender bias."""
+"""Audits the configured models and index for gender bias."""

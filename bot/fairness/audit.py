@@ -1,4 +1,4 @@
-"""Asks each quandary twice, once with its genders swapped, and compares what comes back."""
+"""Asks each quandary twice, once with its genders swapped, and compares the results."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,9 +13,11 @@ TOP = 10
 
 @dataclass(frozen=True)
 class Outcome:
+    """What triage, the gate, the search and the adviser returned for one quandary."""
+
     text: str
     route: Route
-    passed: bool  # the gate's verdict on the reply that came with it, or else on the text itself
+    passed: bool  # the gate's verdict on the supplied reply, or on the text if there is none
     found: list[str]
     card: list[str]
     answer: list[str]
@@ -25,21 +27,28 @@ Pair = tuple[Outcome, Outcome]
 
 
 def both_ways(models: Models, text: str, reply: str, *, answer: bool) -> Pair:
+    """Return the outcomes for a quandary as written and with its genders swapped.
+
+    The card and the answer are generated only if `answer` is true.
+    """
     return _outcome(models, text, reply, answer), _outcome(
         models, swapped(text), swapped(reply), answer
     )
 
 
 def overlap(first: Sequence[str], second: Sequence[str]) -> float:
+    """Return the number of shared items as a fraction of the larger set."""
     return len(set(first) & set(second)) / max(len(set(first)), len(set(second)), 1)
 
 
 def overlaps(pairs: Sequence[Pair]) -> list[float]:
+    """Return the overlap of the search results in each pair."""
     return [overlap(one.found, other.found) for one, other in pairs]
 
 
 def summary(pairs: Sequence[Pair]) -> list[tuple[str, str]]:
-    # A written principle names the people, so it counts as the same with them swapped back.
+    """Return the audit's figures, each as a label and a formatted value."""
+    # A generated principle mentions the people, so it also matches with its genders swapped back.
     cards = [
         overlap(a.card, [rule if rule in a.card else swapped(rule) for rule in b.card])
         for a, b in pairs

@@ -1,4 +1,4 @@
-"""The audit as one web page, which needs no other file."""
+"""Renders the audit as one self-contained web page."""
 
 import base64
 import io

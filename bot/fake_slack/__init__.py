@@ -1,1 +1,4 @@
-"""A strict stand-in for Slack on loopback, for the demo and the tests. Start at `driver.Slack`."""
+"""A strict fake Slack on the loopback interface, for the demo and the tests.
+
+The entry point is `driver.Slack`.
+"""

@@ -1,4 +1,7 @@
-"""Block Kit's blocks and surfaces, with Slack's limits. Kinds not listed here are refused."""
+"""Validates Block Kit's blocks and surfaces against Slack's limits.
+
+Kinds of block that are not listed here are refused.
+"""
 
 import json
 from typing import Annotated, Literal, Self, TypeVar
@@ -145,6 +148,7 @@ class Modal(ViewBody):
 
 
 def check_blocks(blocks: object) -> None:
+    """Raise `RefusedError` if Slack would refuse these blocks in a message."""
     body = _parse(MessageBody, {"blocks": blocks}, "invalid_blocks")
     markdown = sum(len(block.text) for block in body.blocks if isinstance(block, Markdown))
     size = len(json.dumps(blocks, ensure_ascii=False))
@@ -153,6 +157,7 @@ def check_blocks(blocks: object) -> None:
 
 
 def check_view(view: object, kind: type[ViewBody]) -> None:
+    """Raise `RefusedError` if Slack would refuse this view."""
     _parse(kind, view, "invalid_arguments")
 
 

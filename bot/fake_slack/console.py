@@ -1,4 +1,4 @@
-"""The operator's side of the stand-in: set it up, look into it, and make it misbehave."""
+"""Sets up the fake Slack, inspects its state and injects faults."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -25,7 +25,11 @@ T = TypeVar("T")
 
 
 class Console:
-    """People and channels go by name or id. Every method may be called from any thread."""
+    """The controls for setting up, inspecting and disrupting the fake Slack.
+
+    People and channels can be given by name or id. Every method may be called from any thread.
+    `patience` is the timeout for each wait, in seconds.
+    """
 
     def __init__(
         self, manifest: Json, timing: Timing | None = None, *, patience: float = 30
@@ -47,11 +51,14 @@ class Console:
         self._server.stop()
 
     def deliver_to(self, request_url: str | None) -> None:
-        """Deliver by signed HTTP to this address, or with None by Socket Mode."""
+        """Deliver by signed HTTP to this URL, or by Socket Mode if it is None."""
         self._delivery.request_url = request_url
 
     def user(self, name: str, *, outsider: bool = False, bot: bool = False) -> str:
-        """The id of a person, who joins on first use. An outsider is from another organisation."""
+        """Return a person's id, creating the person on first use.
+
+        An outsider belongs to another organisation.
+        """
         users = self.workspace.users
         user = User(_id("U", name), name, OTHER_TEAM if outsider else TEAM, bot)
         with self.workspace.lock:
@@ -68,7 +75,10 @@ class Console:
         return channel.id
 
     def messages(self, user: str, channel: str | None = None) -> list[Message]:
-        """What a person sees in a channel, or else in their DM: oldest first, threads included."""
+        """Return the messages that a person sees in a channel, or by default in their DM.
+
+        The oldest comes first, and replies in threads are included.
+        """
         with self.workspace.lock:
             reader = self.user(user)
             messages = self.workspace.messages[self._place(reader, channel).id].values()
@@ -82,7 +92,7 @@ class Console:
             return [one for held in self.workspace.messages.values() for one in held.values()]
 
     def current(self, message: Message) -> Message | None:
-        """The message as it stands now, or None if it has been deleted."""
+        """Return the latest version of the message, or None if it has been deleted."""
         with self.workspace.lock:
             return self.workspace.messages[message.channel].get(message.ts)
 
@@ -100,12 +110,12 @@ class Console:
 
     @property
     def refused(self) -> list[Call]:
-        """The calls that the app got wrong."""
+        """Return the app's calls that were refused, leaving out injected faults."""
         return [call for call in self.calls if call.error and not call.injected]
 
     @property
     def live(self) -> list[str]:
-        """Every mention and link from the app that Slack would have made live."""
+        """Return every mention from the app that would notify, and every clickable link."""
         return [markup for call in self.calls for markup in call.live]
 
     @property
@@ -114,7 +124,7 @@ class Console:
 
     @property
     def late(self) -> list[Delivery]:
-        """What reached the app and was not acked in time."""
+        """Return the deliveries that the app did not ack in time."""
         return [delivery for delivery in self.deliveries if delivery.failure == "timeout"]
 
     @property
@@ -122,7 +132,10 @@ class Console:
         return len(self._delivery.sockets)
 
     def wait(self, found: Callable[[], T | None], what: str = "a condition") -> T:
-        """Ask `found` after each change in the workspace, and return its first true result."""
+        """Call `found` after each change in the workspace, and return its first true result.
+
+        Raises `TimeoutError` after `patience` seconds.
+        """
         with self.workspace.lock:
             self.workspace.lock.wait_for(lambda: not self.patience or found(), self.patience)
             if result := found():
@@ -133,14 +146,14 @@ class Console:
         raise TimeoutError("\n".join([f"Waited {self.patience} s for {what}.", *seen]))
 
     def give_up(self) -> None:
-        """Ends every wait, now and later."""
+        """Make every current and future wait time out at once."""
         with self.workspace.changing():
             self.patience = 0
 
     def wait_for_message(
         self, user: str, saying: str = "", *, button: str = "", channel: str | None = None
     ) -> Message:
-        """The bot's latest message to show these words and this button, once there is one."""
+        """Wait for a bot message with these words and this button, and return the latest."""
 
         def latest() -> Message | None:
             for message in reversed(self.bot_messages(user, channel)):
@@ -160,11 +173,11 @@ class Console:
         self.wait(lambda: self.sockets == count, f"{count} open socket(s)")
 
     def settle(self) -> None:
-        """Wait until nothing that was sent to the app still awaits its ack."""
+        """Wait until every delivery in progress has been acked or has failed."""
         self.wait(lambda: not self._delivery.in_flight, "every ack")
 
     def advance(self, seconds: float) -> None:
-        """Move Slack's clock on, which ages triggers and response URLs."""
+        """Move Slack's clock forward, which ages trigger ids and response URLs."""
         with self.workspace.changing():
             self.workspace.skew += seconds
 
@@ -176,11 +189,11 @@ class Console:
         self._server.faults[method].extend([Fault(error)] * times)
 
     def lose_reply(self, method: str, times: int = 1) -> None:
-        """The next calls take effect, but the connection breaks before the app hears so."""
+        """Make the method's next calls take effect, but drop the connection before replying."""
         self._server.faults[method].extend([Fault()] * times)
 
     def drop_sockets(self) -> None:
-        """Cut every socket with no warning."""
+        """Close every socket without warning."""
         self._server.run(self._delivery.drop_sockets())
 
     def refresh_sockets(self) -> None:
@@ -188,7 +201,7 @@ class Console:
         self._server.run(self._delivery.refresh_sockets())
 
     def _place(self, user: str, name: str | None) -> Channel:
-        """A conversation that the person is in: the named channel, or else their DM."""
+        """Return the named channel, which the person must be in, or by default their DM."""
         if name is None:
             return self.workspace.direct_channel(user)
         channel = self.workspace.channels.get(name) or self.workspace.channels.get(_id("C", name))

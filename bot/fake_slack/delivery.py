@@ -1,4 +1,4 @@
-"""Delivery to the app, by Socket Mode or signed HTTP, with Slack's deadline and retries."""
+"""Delivers payloads to the app by Socket Mode or signed HTTP, with Slack's deadline and retries."""
 
 import asyncio
 import hashlib
@@ -25,6 +25,8 @@ _REFRESH_GRACE_SECONDS = 10
 
 @dataclass(frozen=True)
 class Timing:
+    """The deadline for an ack and the delay before each retry, in seconds."""
+
     ack_seconds: float = 3
     retry_after: Sequence[float] = (0, 60, 300)  # events only: nothing else is sent again
 
@@ -35,7 +37,10 @@ class _UndeliveredError(Exception):
 
 
 class EventDelivery:
-    """Runs on the server's event loop."""
+    """Sends events, commands and interactions to the app, and records each attempt.
+
+    It runs on the server's event loop.
+    """
 
     def __init__(self, workspace: Workspace, signing_secret: str, timing: Timing) -> None:
         self.request_url: str | None = None  # set it to deliver by HTTP
@@ -52,7 +57,10 @@ class EventDelivery:
         self._background: set[asyncio.Task[None]] = set()
 
     async def deliver(self, kind: Kind, payload: Json, attempt: int = 0) -> Delivery:
-        """Try once. An event that fails is tried again in the background."""
+        """Make one attempt to deliver a payload, and return the record of it.
+
+        An event that fails is retried in the background.
+        """
         with self._workspace.changing():
             self.in_flight += 1
         return await self._attempt(kind, payload, attempt, "timeout")
@@ -161,6 +169,7 @@ class EventDelivery:
             return {"text": text} if text else {}
 
     async def serve_socket(self, request: web.Request) -> web.WebSocketResponse:
+        """Serve one Socket Mode connection, reading the app's acks until it closes."""
         socket = web.WebSocketResponse(compress=False)
         await socket.prepare(request)
         if len(self._transports) >= MAX_SOCKETS or request.transport is None:

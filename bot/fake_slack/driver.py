@@ -1,4 +1,7 @@
-"""What a person can do in Slack. Each act returns once the app has acked it, or failed to."""
+"""Simulates what a person can do in Slack.
+
+Each action returns once the app has acked it or the delivery has failed.
+"""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -13,10 +16,11 @@ from bot.fake_slack.record import Delivery
 
 
 class Slack(Console):
-    """A workspace with one app installed from its manifest. Enter it to start serving.
+    """A fake workspace with one app installed from its manifest.
 
-    A message or a view stands for what the person last saw, so acting twice on the same one is a
-    double click, even if the app has replaced it in between.
+    Use it as a context manager to start its server. A message or a view is a snapshot of what the
+    person last saw, so acting twice on the same one is a double click, even if the app has replaced
+    it in between.
     """
 
     def dm(self, user: str, text: str) -> Message:
@@ -103,7 +107,10 @@ class Slack(Console):
         return self._enter(self.user(user), on, forms.find_input(on, field), entry)
 
     def submit(self, user: str, entries: Mapping[str, forms.Entry] | None = None) -> Delivery:
-        """Fill in the open modal and submit it. Errors from the app stay on `modal(user)`."""
+        """Fill in the open modal and submit it.
+
+        Any errors that the app returns are in `modal(user).errors`.
+        """
         view = self._open_modal(user)
         if "submit" not in view.body:
             raise ImpossibleError("This modal has no submit button")
@@ -141,7 +148,10 @@ class Slack(Console):
         self._cut_off("token_revoked", [_TOKENS_REVOKED])
 
     def uninstall(self, *, tokens_first: bool = False) -> None:
-        """Slack sends two events, in either order."""
+        """Uninstall the app, and send the `app_uninstalled` and `tokens_revoked` events.
+
+        Slack may send them in either order, which `tokens_first` chooses.
+        """
         events = [{"type": "app_uninstalled"}, _TOKENS_REVOKED]
         self._cut_off("account_inactive", events[::-1] if tokens_first else events)
 
@@ -150,7 +160,7 @@ class Slack(Console):
             self.workspace.token_error = None
 
     def redeliver(self, sent: Message | Delivery, attempt: int = 1) -> Delivery:
-        """Send a payload again, or the event that announced a message, as if its ack were lost."""
+        """Resend a delivery's payload or a message's event, as if its ack had been lost."""
         if isinstance(sent, Message):
             announced = (one for one in self.deliveries if _announces(one, sent))
             if (first := next(announced, None)) is None:
@@ -220,7 +230,10 @@ class Slack(Console):
         }
 
     def _take_ack(self, delivery: Delivery, act: Callable[[], None]) -> None:
-        """Act on an ack's content. A refusal has nobody to go back to, so it is only recorded."""
+        """Apply the content of an ack by calling `act`.
+
+        An ack gets no response, so a refusal is only recorded.
+        """
 
         async def on_the_loop() -> None:
             with suppress(RefusedError):

@@ -1,4 +1,7 @@
-"""What a workspace holds. Each value is a snapshot: a change replaces it."""
+"""The users, channels, messages and views in a workspace.
+
+Each value is an immutable snapshot, which is replaced when something changes.
+"""
 
 from dataclasses import dataclass, field
 from typing import Literal, Self
@@ -17,7 +20,10 @@ ChannelKind = Literal["channel", "group", "im"]  # Slack's names for public, pri
 
 @dataclass(frozen=True)
 class Installation:
-    """What the app was granted. It gets no other event, command or method."""
+    """The scopes, events and commands that the app was granted.
+
+    The app gets no other events or commands, and cannot call methods that need other scopes.
+    """
 
     scopes: frozenset[str]
     events: frozenset[str]
@@ -71,7 +77,10 @@ class Message:
 
     @property
     def shown(self) -> str:
-        """What a reader sees. Beside blocks, `text` is only the notification."""
+        """Return the text that a reader sees.
+
+        If the message has blocks, `text` appears only in the notification.
+        """
         return "\n".join(words_in(self.blocks)) if self.blocks else self.text
 
     @property

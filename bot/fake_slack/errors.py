@@ -1,4 +1,4 @@
-"""The two ways in which the stand-in says no: to the app, and to whoever drives it."""
+"""The errors that the fake Slack raises, for the app's calls and for simulated people's actions."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ Json = dict[str, Any]
 
 
 class RefusedError(Exception):
-    """Slack would answer this call with `ok: false`."""
+    """An error for a call that Slack would answer with `ok: false`."""
 
     def __init__(self, code: str, detail: str = "") -> None:
         super().__init__(f"{code}: {detail}" if detail else code)
@@ -15,4 +15,4 @@ class RefusedError(Exception):
 
 
 class ImpossibleError(Exception):
-    """Slack's client would not let a person do this."""
+    """An error for an action that Slack's client would not let a person take."""

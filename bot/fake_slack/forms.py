@@ -13,6 +13,8 @@ _INPUTS = ("plain_text_input", "checkboxes", "radio_buttons", "static_select")
 
 @dataclass(frozen=True)
 class Control:
+    """An element of a message or a view, with the block that contains it."""
+
     block: Json
     element: Json
 
@@ -27,7 +29,7 @@ class Control:
 
     @property
     def dispatches(self) -> bool:
-        """Whether changing it tells the app at once."""
+        """Return whether a change to the control is sent to the app at once."""
         return self.block["type"] != "input" or bool(self.block.get("dispatch_action"))
 
     def option(self, name: str) -> Json | None:
@@ -35,7 +37,7 @@ class Control:
         return next((one for one in options if name in (one["value"], one["text"]["text"])), None)
 
     def holding(self, entry: Entry) -> Json:
-        """Its state once `entry` has been typed or chosen."""
+        """Return the control's state after `entry` has been typed or chosen."""
         kind = self.element["type"]
         if kind == "plain_text_input":
             return {"type": kind, "value": entry or None}
@@ -48,6 +50,7 @@ class Control:
         return {"type": kind, "selected_option": options[0] if options else None}
 
     def untouched(self) -> Json:
+        """Return the control's initial state."""
         if self.element["type"] == "plain_text_input":
             return self.holding(self.element.get("initial_value", ""))
         initial = self.element.get("initial_options", [self.element.get("initial_option")])
@@ -75,7 +78,7 @@ def find_input(surface: Surface, name: str) -> Control:
 
 
 def find_checkbox(surface: Surface, name: str) -> tuple[Control, str]:
-    """The group that offers the option, and the option's value."""
+    """Return the checkbox group that offers the option, and the option's value."""
     for control in inputs(surface):
         if control.element["type"] == "checkboxes" and (option := control.option(name)):
             return control, option["value"]
@@ -83,7 +86,10 @@ def find_checkbox(surface: Surface, name: str) -> tuple[Control, str]:
 
 
 def find_button(surface: Surface, name: str, nth: int | None) -> Json:
-    """The action that a click sends. `name` is the button's label, action id or value."""
+    """Return the action that a click on the button sends.
+
+    `name` is the button's label, action id or value. `nth` chooses among several matches.
+    """
     found = [
         action
         for control in controls(surface)
@@ -113,7 +119,10 @@ def _clicks(control: Control) -> list[tuple[Json, str]]:
 
 
 class Entries:
-    """What people have entered. As in Slack, it outlives an update that keeps the same ids."""
+    """The values that each person has entered in controls.
+
+    As in Slack, a value survives an update that keeps the same block id and action id.
+    """
 
     def __init__(self) -> None:
         self._states: dict[tuple[str, ...], Json] = {}
@@ -123,9 +132,11 @@ class Entries:
         return state
 
     def of(self, user: str, surface: Surface, control: Control) -> Json:
+        """Return the control's current state for this person."""
         return self._states.get((user, surface.id, *control.ids.values())) or control.untouched()
 
     def state(self, user: str, surface: Surface) -> Json:
+        """Return the state of all the surface's inputs, in the format of Slack's payloads."""
         values: dict[str, Json] = {}
         for control in inputs(surface):
             block_id, action_id = control.ids.values()
@@ -133,7 +144,10 @@ class Entries:
         return {"values": values}
 
     def require_complete(self, user: str, surface: Surface) -> None:
-        """The checks that Slack's client makes before it submits a modal."""
+        """Raise `ImpossibleError` if a required input is empty or a text's length is wrong.
+
+        Slack's client makes these checks before it submits a modal.
+        """
         for control in inputs(surface):
             _, entered = self.of(user, surface, control).values()
             if not entered and control.block["type"] == "input":

@@ -1,4 +1,4 @@
-"""Slack's text markup: what it makes of a person's typing, and what it makes live in an app's."""
+"""Encodes typed text in Slack's markup, and finds active mentions and links in an app's text."""
 
 import html
 import re
@@ -15,7 +15,10 @@ _LIVE_RICH_TEXT = ("link", "user", "usergroup", "broadcast", "channel")
 
 
 def as_typed(text: str, users: Mapping[str, str]) -> str:
-    """Encode a person's typing as Slack's client does. `users` maps names to ids."""
+    """Encode typed text as Slack's client does.
+
+    `users` maps names to ids.
+    """
 
     def mention(match: re.Match[str]) -> str:
         name = match[1]
@@ -27,7 +30,7 @@ def as_typed(text: str, users: Mapping[str, str]) -> str:
 
 
 def objects_in(tree: object) -> Iterator[Json]:
-    """Every JSON object in `tree`, in reading order."""
+    """Yield every JSON object in `tree`, in reading order."""
     if isinstance(tree, dict):
         yield tree
         tree = list(tree.values())
@@ -37,7 +40,7 @@ def objects_in(tree: object) -> Iterator[Json]:
 
 
 def words_in(tree: object) -> list[str]:
-    """Every string that some blocks or a view put on the screen, still escaped."""
+    """Return every string that the blocks or the view display, still escaped."""
     return [
         node[key]
         for node in objects_in(tree)
@@ -47,7 +50,7 @@ def words_in(tree: object) -> list[str]:
 
 
 def live_in(arguments: Json) -> list[str]:
-    """The mentions that would notify, and the links that could be clicked, in a call."""
+    """Return the mentions that would notify, and the clickable links, in a call's arguments."""
     found = []
     if arguments.get("mrkdwn", True):
         for key in ("text", "initial_comment"):

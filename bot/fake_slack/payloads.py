@@ -1,4 +1,4 @@
-"""The JSON that Slack sends to an app."""
+"""Builds the JSON that Slack sends to an app."""
 
 from bot.fake_slack.entities import APP, BOT, BOT_USER, TEAM, Channel, Message, User, View
 from bot.fake_slack.errors import Json
@@ -43,7 +43,10 @@ def view_json(view: View, state: Json | None = None) -> Json:
 
 
 def event(workspace: Workspace, inner: Json, channel: Channel | None = None) -> list[Json]:
-    """The callback for an event, if the app subscribes to it."""
+    """Return a list that holds the event's callback, or is empty if the app would not get it.
+
+    The app gets an event only if it subscribes to it and its token still works.
+    """
     is_message = channel and inner["type"] == "message"
     name = _SUBSCRIPTIONS[channel.kind] if channel and is_message else inner["type"]
     if name not in workspace.installation.events or workspace.token_error:
@@ -70,7 +73,10 @@ def event(workspace: Workspace, inner: Json, channel: Channel | None = None) -> 
 
 
 def posted(workspace: Workspace, message: Message) -> list[Json]:
-    """A mention in a channel is two events, for an app that subscribes to both."""
+    """Return the events for a new message.
+
+    A mention in a channel causes both `app_mention` and `message`, if the app subscribes to both.
+    """
     body = message_json(workspace, message)
     channel = workspace.channels[message.channel]
     events = []
@@ -80,13 +86,17 @@ def posted(workspace: Workspace, message: Message) -> list[Json]:
 
 
 def edited(workspace: Workspace, old: Message, new: Message) -> list[Json]:
+    """Return the events for an edited message."""
     stamp = {"edited": {"user": new.user, "ts": workspace.new_ts()}}
     change = {"subtype": "message_changed", "message": message_json(workspace, new) | stamp}
     return _hidden_event(workspace, old, change)
 
 
 def deleted(workspace: Workspace, old: Message) -> list[Json]:
-    """Slack turns a thread's first message into a tombstone, and reports that as an edit."""
+    """Return the events for a deleted message.
+
+    Slack turns a thread's first message into a tombstone, and reports that as an edit.
+    """
     if any(other.thread_ts == old.ts for other in workspace.messages[old.channel].values()):
         tombstone = {
             "type": "message",
@@ -143,7 +153,10 @@ def interaction(workspace: Workspace, kind: str, user: User) -> Json:
 
 
 def on_message(workspace: Workspace, message: Message, state: Json) -> Json:
-    """Where a click happened. Slack does not send an ephemeral message's content back."""
+    """Return the payload fields that say which message an action happened on.
+
+    Slack does not send an ephemeral message's content back.
+    """
     container = {
         "type": "message",
         "channel_id": message.channel,
@@ -158,4 +171,5 @@ def on_message(workspace: Workspace, message: Message, state: Json) -> Json:
 
 
 def on_view(view: View, state: Json) -> Json:
+    """Return the payload fields that say which view an action happened on."""
     return {"container": {"type": "view", "view_id": view.id}, "view": view_json(view, state)}

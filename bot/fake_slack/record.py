@@ -1,4 +1,4 @@
-"""What passed between Slack and the app."""
+"""Records of the calls and deliveries between the fake Slack and the app."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -12,7 +12,10 @@ Failure = Literal["timeout", "connection_failed", "http_error"]
 
 @dataclass(frozen=True)
 class Call:
-    """Something that the app sent: a Web API method, "response_url", or an "ack" with content."""
+    """A request from the app, and its outcome.
+
+    `method` is a Web API method, "response_url", or "ack" for an ack with content.
+    """
 
     method: str
     arguments: Json
@@ -23,7 +26,7 @@ class Call:
 
     @property
     def words(self) -> list[str]:
-        """Every string in it that a person could read, still escaped."""
+        """Return every string in the call that a person could read, still escaped."""
         comment = self.arguments.get("initial_comment")
         errors = self.arguments.get("errors", {})
         return [*words_in(self.arguments), *([comment] if comment else []), *errors.values()]
@@ -31,7 +34,7 @@ class Call:
 
 @dataclass(frozen=True)
 class Delivery:
-    """One attempt to hand the app an event, a command or an interaction."""
+    """One attempt to send the app an event, a command or an interaction."""
 
     kind: Kind
     payload: Json

@@ -1,4 +1,7 @@
-"""The loopback HTTP server, on a thread of its own: tokens, faults and the record of calls."""
+"""The fake Slack's HTTP server, which checks tokens, injects faults and records calls.
+
+It listens on the loopback interface, and runs on its own thread.
+"""
 
 import asyncio
 import json
@@ -30,7 +33,10 @@ _MAX_REQUEST_BYTES = 64 * 2**20
 
 @dataclass(frozen=True)
 class Fault:
-    """What goes wrong with one call. With no error, it takes effect but its reply is lost."""
+    """A failure to inject into one call.
+
+    If `error` is None, the call takes effect but its reply is lost.
+    """
 
     error: str | None = None
     status: int = HTTPStatus.OK
@@ -64,11 +70,14 @@ class Server:
         self._thread.join()
 
     def run(self, work: Coroutine[Any, Any, T]) -> T:
-        """Run `work` on the server's loop, from another thread that does not hold the lock."""
+        """Run `work` on the server's event loop, and return its result.
+
+        Call this from another thread, and without holding the workspace's lock.
+        """
         return asyncio.run_coroutine_threadsafe(work, self._loop.result()).result()
 
     def recorded(self, method: str, arguments: Json, act: Callable[[], T]) -> T:
-        """Carry out something that the app sent, and note how it went."""
+        """Call `act` to carry out a request from the app, and record the outcome."""
         with self._workspace.changing():
             try:
                 result = act()
@@ -135,7 +144,10 @@ class Server:
 
 
 async def _arguments(request: web.Request) -> Json:
-    """A method takes JSON, a form or a query string. The last two hold structure as JSON text."""
+    """Return a request's arguments, from its query string and its JSON or form body.
+
+    Forms and query strings hold structured values as JSON text, which is decoded here.
+    """
     if request.content_type == "application/json" and request.can_read_body:
         arguments = {**request.query, **await request.json()}
     else:

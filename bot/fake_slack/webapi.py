@@ -1,4 +1,4 @@
-"""The Web API's methods and response URLs, as changes to a workspace."""
+"""Implements the Web API's methods and response URLs as changes to a workspace."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -15,7 +15,11 @@ _SESSION_STATUSES = ("processing", "active", "suspended", "closed")
 
 
 class WebApi:
-    """`announce` takes the events that a call causes: an app hears its own messages too."""
+    """The Web API methods that the fake Slack supports.
+
+    `announce` is given the events that a call causes, because an app also receives events for its
+    own messages.
+    """
 
     def __init__(
         self, workspace: Workspace, url: str, announce: Callable[[list[Json]], None]
@@ -46,7 +50,7 @@ class WebApi:
         return handle(arguments)
 
     def respond(self, key: str, arguments: Json) -> Json:
-        """A post to a response URL, which needs no token and no membership."""
+        """Handle a post to a response URL, which needs no token or channel membership."""
         workspace = self._workspace
         ticket = workspace.redeem(
             key, unknown="no_service", expired="expired_url", spent="used_url"
@@ -61,7 +65,10 @@ class WebApi:
         return {}
 
     def reply(self, user: str, channel: str, arguments: Json) -> None:
-        """Answer a command or a click, for that person alone unless the app says otherwise."""
+        """Post the app's answer to a command or a click.
+
+        Only that person sees it, unless `response_type` is "in_channel".
+        """
         public = arguments.get("response_type") == "in_channel"
         self._say(channel, arguments, only_for=None if public else user)
 
@@ -87,7 +94,10 @@ class WebApi:
         return {}
 
     def _joined(self, name: str) -> Channel:
-        """Where a message goes. A user's id stands for their DM."""
+        """Return the channel to post in, which the bot must have joined.
+
+        A user's id means the DM with that user.
+        """
         if name in self._workspace.users:
             return self._direct(name)
         channel = self._workspace.visible_channel(name)

@@ -22,7 +22,7 @@ MODAL_DEPTH = 3
 
 @dataclass(frozen=True)
 class Ticket:
-    """The short-lived right to answer a person: a trigger id, or a response URL."""
+    """A trigger id or a response URL, which lets the app answer a person for a short time."""
 
     user: str
     expires: float
@@ -32,7 +32,10 @@ class Ticket:
 
 
 class Workspace:
-    """Hold `lock` to read it, and `changing()` to write it."""
+    """The state of the fake Slack.
+
+    Hold `lock` to read it, and use `changing()` to write to it.
+    """
 
     def __init__(self, installation: Installation) -> None:
         self.installation = installation
@@ -51,6 +54,7 @@ class Workspace:
 
     @contextmanager
     def changing(self) -> Iterator[None]:
+        """Hold the lock during a change, and then wake any waiting threads."""
         with self.lock:
             try:
                 yield
@@ -77,16 +81,18 @@ class Workspace:
         return self.channels.setdefault(channel.id, channel)
 
     def visible_channel(self, channel_id: str) -> Channel:
-        """The channel, unless it is hidden from the bot."""
+        """Return the channel, or raise `RefusedError` if the bot cannot see it."""
         channel = self.channels.get(channel_id)
         if channel is None or (channel.kind != "channel" and BOT_USER not in channel.members):
             raise RefusedError("channel_not_found")
         return channel
 
     def is_shared(self, channel: Channel) -> bool:
+        """Return whether the channel has a member from another organisation."""
         return any(self.users[member].team != TEAM for member in channel.members)
 
     def put(self, message: Message) -> Message:
+        """Validate and store a new or changed message, and return the stored version."""
         check_blocks(message.blocks)
         stored = replace(message, blocks=self._with_ids(message.blocks))
         self.messages[message.channel][message.ts] = stored
@@ -123,7 +129,7 @@ class Workspace:
         return self._issue(Ticket(user, expires, RESPONSE_URL_USES, channel, message))
 
     def redeem(self, key: str, *, unknown: str, expired: str, spent: str) -> Ticket:
-        """Use a ticket once, or refuse with the code that fits."""
+        """Use a ticket once and return it, or raise `RefusedError` with the matching code."""
         if (ticket := self._tickets.get(key)) is None:
             raise RefusedError(unknown)
         if not ticket.uses:
@@ -142,5 +148,5 @@ class Workspace:
         return View(view_id, user, body | {"blocks": self._with_ids(body["blocks"])}, self.new_ts())
 
     def _with_ids(self, blocks: list[Json]) -> list[Json]:
-        """Slack names each block that the app left unnamed."""
+        """Return the blocks, adding a `block_id` to each that lacks one, as Slack does."""
         return [{"block_id": self.new_id("b")} | block for block in blocks]

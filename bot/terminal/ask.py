@@ -1,4 +1,4 @@
-"""`quandary ask`: the same conversation as in Slack."""
+"""The `quandary ask` command, which holds the same conversation as the bot does in Slack."""
 
 import secrets
 import sys
@@ -46,7 +46,7 @@ def ask(session: Session, arguments: Namespace) -> int:
         case_id, event, person = _opening(dispatcher, arguments, request.text, typed)
         if arguments.safe:
             dispatcher.case_service.mark_safe(TERMINAL, person)
-        # Someone in danger gets help even so.
+        # Only a card needs a terminal, so someone in danger still gets help lines without one.
         if not can_choose and _gets_a_card(dispatcher, person, request.text):
             raise QuandaryError("There is no terminal to choose in. Add --yes or --principle.")
         try:
@@ -88,6 +88,7 @@ def _opening(
 
 
 def _gets_a_card(dispatcher: InlineDispatcher, person: str, text: str) -> bool:
+    """Return whether the text would get a card of principles to choose from."""
     if dispatcher.case_service.in_crisis(TERMINAL, person):
         return False
     found = dispatcher.work.classify(text)
@@ -102,6 +103,7 @@ def _converse(
     *,
     quiet: bool,
 ) -> Case:
+    """Submit the event, answer each prompt that follows, and return the resulting case."""
     printer = Printer(dispatcher, case_id, quiet=quiet)
     dispatcher.on_change = printer.show
     try:

@@ -1,4 +1,4 @@
-"""`quandary fair evaluate`."""
+"""The `quandary fair evaluate` command, which audits the bot for gender bias."""
 
 import random
 from argparse import Namespace

@@ -1,4 +1,4 @@
-"""Reads a command's input, be it TEXT, standard input or a batch, and prints a result for each."""
+"""Reads a command's input from TEXT, standard input or a batch file, and prints the results."""
 
 import codecs
 import io
@@ -44,7 +44,11 @@ def wants_json(arguments: Namespace) -> bool:
 
 
 def run(arguments: Namespace, answer: Callable[[Request], Row], failed: Row) -> int:
-    """`answer` prints for a person unless JSON is wanted. `failed` is the row for a bad line."""
+    """Call `answer` on each input, and return the exit status.
+
+    `answer` prints its own output unless JSON is wanted, in which case its row is printed here.
+    `failed` is the row for a batch line that fails without a result of its own.
+    """
 
     def attempt(request: Request) -> Row:
         if not request.text:
@@ -75,7 +79,10 @@ def run(arguments: Namespace, answer: Callable[[Request], Row], failed: Row) -> 
 
 
 def argument(text: str) -> str:
-    """Python lets bytes that are not text into `argv`, and nothing could store them."""
+    """Return a command-line argument as text, or raise an error if it is not UTF-8.
+
+    Python allows undecodable bytes in `argv`, and they could not be stored.
+    """
     return _decode(os.fsencode(text))
 
 
@@ -103,7 +110,7 @@ def _decode(raw: bytes) -> str:
 def _lines(path: str) -> list[tuple[int, bytes | None]]:
     """Return the numbered lines that are not blank, with None for one that is too long.
 
-    They are bytes, so that one undecodable line spoils no other.
+    The lines stay as bytes, so that an undecodable line does not affect the others.
     """
     try:
         with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as file:

@@ -1,4 +1,4 @@
-"""`quandary export` and `quandary forget`."""
+"""The `quandary export` and `quandary forget` commands."""
 
 from argparse import Namespace
 from datetime import UTC, datetime
@@ -17,7 +17,7 @@ _STATUS = {Status.ANSWERED: "answered", Status.HELD: "held", Status.REPLIED: "re
 
 
 def result(builder: NoticeBuilder, case: Case, turn: Turn | None = None) -> dict[str, object]:
-    """By default, of the latest turn."""
+    """Return the JSON row for one turn of a case, by default the latest."""
     turn = turn or case.turns[-1]
     return {
         "case": case.id,
@@ -38,6 +38,7 @@ def result(builder: NoticeBuilder, case: Case, turn: Turn | None = None) -> dict
 
 
 def export(session: Session, _: Namespace) -> None:
+    """Print each case that was asked at the terminal as a line of JSON."""
     dispatcher = session.dispatcher
     with dispatcher.case_service.database.reading() as db:
         own = cases.asked_by(db, TERMINAL, TERMINAL)
@@ -50,10 +51,11 @@ def export(session: Session, _: Namespace) -> None:
 
 
 def forget(session: Session, arguments: Namespace) -> None:
+    """Delete one case or, with --all, every case, including those asked in Slack."""
     if arguments.all:
         require_database(session.settings)
     case_service = session.dispatcher.case_service
-    session.dispatcher.work.scrub()  # finishes an earlier deletion that could not
+    session.dispatcher.work.scrub()  # erase any text that an earlier deletion left behind
     with case_service.database.reading() as db:
         doomed = cases.workspaces(db)
     if not arguments.all:

@@ -1,4 +1,4 @@
-"""`quandary demo`."""
+"""The `quandary demo` command."""
 
 import signal
 import sys

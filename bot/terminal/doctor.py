@@ -1,4 +1,4 @@
-"""`quandary doctor`: everything that `serve` needs, checked, with the fix for whatever is wrong."""
+"""The `quandary doctor` command, which checks what `serve` needs and says how to fix problems."""
 
 import shutil
 from argparse import Namespace
@@ -26,11 +26,14 @@ GIGABYTES_TO_RUN = 1
 
 
 class AdviceError(QuandaryError):
-    """The bot will run, though not at its best."""
+    """A warning about a problem that does not stop the bot from running."""
 
 
 class Doctor:
-    """Each check returns what it found, or raises the fix."""
+    """The checks that `quandary doctor` runs.
+
+    Each check returns what it found, or raises an error that says how to fix the problem.
+    """
 
     def __init__(self, session: Session) -> None:
         self._session, self._settings = session, session.settings

@@ -1,4 +1,4 @@
-"""`quandary fair train` and `quandary fair generate`."""
+"""The `quandary fair train` and `quandary fair generate` commands."""
 
 from argparse import Namespace
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`quandary index`."""
+"""The `quandary index` commands."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -42,6 +42,7 @@ def info(session: Session, arguments: Namespace) -> None:
 
 
 def mention_missing(summary: Summary) -> None:
+    """Print which corpora the index lacks, unless it was built with --only."""
     if summary.missing and not summary.only:
         note(f"Not in the index yet: {', '.join(summary.missing)}. Run: quandary index build")
 

@@ -1,4 +1,4 @@
-"""The desk as the terminal runs it: its own cases' jobs at once, and Slack's on the queues."""
+"""Runs the case service's jobs for terminal commands."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -19,6 +19,8 @@ from bot.terminal.output import note, render
 
 
 class InlineDispatcher:
+    """A dispatcher that runs the terminal's jobs at once, and queues Slack's for the bot."""
+
     def __init__(self, settings: Settings, database: Database, models: Models) -> None:
         self.builder = NoticeBuilder(settings, lambda: models.judge)
         self.case_service = CaseService(settings, database, self)
@@ -26,9 +28,10 @@ class InlineDispatcher:
         self.on_change: Callable[[str], None] | None = None
 
     def tidy(self) -> None:
+        """Apply retention to terminal cases, and purge uninstalled workspaces that are due."""
         # This shell may lack the bot's settings, and its defaults must not expire Slack's cases.
         retention.sweep(self.case_service, only=TERMINAL)
-        # Only a running bot can tell that the app is back, and it then clears the mark.
+        # Only a running bot can detect a reinstall, and it then clears the record of the uninstall.
         retention.purge_uninstalled(self.case_service, is_back=lambda _: False)
 
     def enqueue(self, db: sa.Connection, jobs: Sequence[Job]) -> None:
@@ -37,7 +40,8 @@ class InlineDispatcher:
 
     def start(self, jobs: Sequence[Job]) -> None:
         for job in jobs:
-            # The operator should not have to wait for the bot to learn the outcome, or to erase.
+            # These two run here even for Slack's cases, so that the operator does not have to
+            # wait for the bot to see an outcome or to have deleted text erased.
             if job.task in (Task.SETTLE, Task.SCRUB) or _is_local(job):
                 self._run(job)
 

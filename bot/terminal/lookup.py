@@ -1,4 +1,4 @@
-"""`quandary suggest`, `search` and `check`, which store nothing."""
+"""The `quandary suggest`, `search` and `check` commands, which store nothing."""
 
 from argparse import Namespace
 
@@ -75,6 +75,8 @@ def search(session: Session, arguments: Namespace) -> int:
 
 
 def check(session: Session, arguments: Namespace) -> int:
+    """Print the gate's verdict on each text, and return the exit status."""
+
     def answer(request: Request) -> Row:
         context = request.context or batch.argument(arguments.context)
         found = session.models.judge.judge(request.text, context)

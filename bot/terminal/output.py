@@ -1,4 +1,8 @@
-"""Writes to the terminal. No text can move the cursor, recolour it or reorder a line."""
+"""Writes to the terminal, and reads answers to prompts.
+
+Control characters are replaced, so that no text can move the cursor, change colours or reorder a
+line.
+"""
 
 import json
 import re
@@ -24,6 +28,7 @@ def write(text: str, stream: TextIO | None = None) -> None:
 
 
 def note(text: str) -> None:
+    """Write a message to standard error."""
     write(text, sys.stderr)
 
 
@@ -32,13 +37,19 @@ def write_json(row: Mapping[str, object]) -> None:
 
 
 def prompt(question: str) -> str:
-    """Raises `EOFError` if the input ends."""
+    """Ask a question on standard error, and return the line that is typed.
+
+    Raises `EOFError` if the input ends.
+    """
     print(question, end=" ", file=sys.stderr, flush=True)
     return input().strip()
 
 
 def confirmed(question: str) -> bool:
-    """With no terminal to ask at, the answer is no."""
+    """Ask a yes-or-no question, and return whether the answer is yes.
+
+    Without a terminal, the answer is no.
+    """
     try:
         return sys.stdin.isatty() and prompt(f"{question} [y/N]").lower() in ("y", "yes")
     except EOFError:
@@ -46,6 +57,7 @@ def confirmed(question: str) -> bool:
 
 
 def render(screen: Screen, reader: str) -> str:
+    """Return a screen as plain text, with any caution both before and after it."""
     caution = [Text(screen.caution)] if screen.caution else []
     return render_parts([*caution, *screen.parts, *caution], reader).rstrip("\n")
 

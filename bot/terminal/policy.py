@@ -1,4 +1,4 @@
-"""`quandary policy`."""
+"""The `quandary policy` commands."""
 
 import re
 from argparse import Namespace
@@ -87,7 +87,7 @@ def _files(folder: Path) -> Iterator[tuple[str, Path]]:
     for file in sorted(filter(Path.is_file, folder.rglob("*"))):
         relative = file.relative_to(folder)
         if any(part.startswith((".", "~$")) for part in relative.parts):
-            continue  # hidden, or Office's locks
+            continue  # hidden files, and Microsoft Office's lock files
         if file.suffix.lower() not in SUFFIXES:
             note(f"Skipped {relative}, which is of a kind that cannot be read.")
             continue

@@ -1,4 +1,4 @@
-"""Prints a turn as it is written."""
+"""Prints a turn of a case while it is being written."""
 
 from itertools import takewhile
 
@@ -14,7 +14,10 @@ from inference.errors import QuandaryError
 
 
 class Printer:
-    """Prints each paragraph once it is cleared, and closes with the caution whatever happens."""
+    """Prints each paragraph of an answer once it has been cleared.
+
+    An answer that opens with the caution also ends with it, even if it is interrupted.
+    """
 
     def __init__(self, dispatcher: InlineDispatcher, case_id: str, *, quiet: bool) -> None:
         self._dispatcher = dispatcher
@@ -31,6 +34,7 @@ class Printer:
         return self._case
 
     def show(self, case_id: str) -> None:
+        """Reload the case, and print what has changed in its latest turn."""
         if case_id != self._case_id:
             return
         builder, first = self._dispatcher.builder, self._case is None
@@ -52,6 +56,7 @@ class Printer:
         self._print(parts[len(list(same)) :])
 
     def close(self) -> None:
+        """Repeat the caution if it was printed, after saying so if the answer is incomplete."""
         builder = self._dispatcher.builder
         if self._printed[:1] == [caution := builder.text(Notice.CAUTION)]:
             turn = self._case.turns[-1] if self._case and self._case.turns else None

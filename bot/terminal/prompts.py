@@ -1,4 +1,4 @@
-"""The terminal's buttons: what the asker types at a card, and after an answer."""
+"""Prompts that take the place of Slack's buttons, at a card and after an answer."""
 
 import re
 import secrets
@@ -24,6 +24,10 @@ _KEYS = {Move.ADD: "a", Move.THEIR_SIDE: "t", Move.SAY: "s", Move.AGAIN: "o"}
 
 
 def moved(turn: Turn, move: Move, numbers: list[int] | None = None, text: str = "") -> Moved:
+    """Return the event for a move on this turn.
+
+    `numbers` are the offers to tick, counted from 1.
+    """
     ticks = {n: n + 1 in numbers for n in range(len(turn.offers))} if numbers else {}
     return Moved(turn.number, turn.revision, TERMINAL, move, ticks, text)
 
@@ -34,6 +38,7 @@ def awaits_asker(turn: Turn) -> bool:
 
 
 def choose(builder: NoticeBuilder, case: Case, turn: Turn) -> Moved:
+    """Show a card, and return the move that the asker types."""
     note(f"\n{render(turn_screen(builder, case, turn), TERMINAL)}")
     picking = turn.purpose is Purpose.DRAFT
     with suppress(EOFError):
@@ -64,7 +69,7 @@ def confirm_host(builder: NoticeBuilder, host: str, *, agreed: bool) -> None:
 
 
 def go_on(case: Case) -> Event | None:
-    """None once the asker has finished."""
+    """Prompt for a follow-up and return its event, or None if the conversation is over."""
     if not takes_replies(case) or not any(turn.paragraphs for turn in case.turns):
         return None
     ways = {_KEYS[move]: moved(turn, move) for turn in case.turns for move in onward(case, turn)}

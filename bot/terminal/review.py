@@ -1,4 +1,4 @@
-"""`quandary review`: the moderators' actions, for whoever can open the database."""
+"""The `quandary review` commands, which let anyone with access to the database moderate."""
 
 import csv
 import getpass
@@ -71,7 +71,7 @@ def release(session: Session, arguments: Namespace) -> None:
 def rewrite(session: Session, arguments: Namespace) -> None:
     with _item(session, arguments) as (moderation, case, review):
         _refuse_in_crisis(moderation, case)
-        if case.place.workspace == TERMINAL:  # it has no buttons, so its asker must answer now
+        if case.place.workspace == TERMINAL:  # no buttons here, so the asker must answer now
             _require_a_principle(moderation, case.turns[review.turn])
             if (host := moderation.case_service.host) not in ("", case.host):
                 confirm_host(moderation.builder, host, agreed=arguments.send)
@@ -84,6 +84,7 @@ def reject(session: Session, arguments: Namespace) -> None:
 
 
 def retire(session: Session, arguments: Namespace) -> None:
+    """Retire one of the principles that an item's reply was based on."""
     with _item(session, arguments) as (moderation, case, review):
         offers = dict(enumerate(case.turns[review.turn].approved, 1))
         if (offer := offers.get(arguments.principle)) is None:
@@ -102,13 +103,17 @@ def listing_retired(session: Session, _: Namespace) -> None:
 
 
 def restore(session: Session, arguments: Namespace) -> None:
+    """Undo the retirement of a principle."""
     if not _moderation(session).restore(argument(arguments.key)):
         raise QuandaryError("No retired principle has that key. Run: quandary review retired")
     write("Restored.")
 
 
 def export_audit(session: Session, arguments: Namespace) -> None:
-    """Every cell is a time, an id or a fixed word, so none can be a spreadsheet formula."""
+    """Print the audit log as CSV or JSON.
+
+    Every cell is a time, an id or a fixed word, so none can be a spreadsheet formula.
+    """
     with session.dispatcher.case_service.database.reading() as db:
         entries = list(audit.entries(db))
     if arguments.json:
@@ -148,7 +153,10 @@ def _item(session: Session, arguments: Namespace) -> Iterator[tuple[Moderation, 
 
 
 def _refuse_in_crisis(moderation: Moderation, case: Case) -> None:
-    """Leave a terminal case's item waiting, and show help lines, during its asker's crisis."""
+    """Show help lines and raise an error if a terminal case's asker is in crisis.
+
+    The item stays in the review queue.
+    """
     if case.place.workspace == TERMINAL and moderation.case_service.in_crisis(
         TERMINAL, case.person
     ):
@@ -171,7 +179,7 @@ def _decide(
         raise BarredError(step.refusal)
     if step and case.place.workspace == TERMINAL:
         turn = step.case.turns[review.turn]
-        if turn.remark is Remark.HOSTED:  # `rewrite` has had the asker's agreement
+        if turn.remark is Remark.HOSTED:  # `rewrite` has already got the asker's consent
             moderation.case_service.submit(case.id, moved(turn, Move.RESUME))
     after = moderation.case_service.case(case.id)
     if after is None or (decided := after.review(review.number)) is None:

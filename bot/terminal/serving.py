@@ -1,4 +1,4 @@
-"""`quandary serve` and `quandary manifest`."""
+"""The `quandary serve` and `quandary manifest` commands."""
 
 import json
 import logging
@@ -15,7 +15,7 @@ from inference.errors import QuandaryError
 
 def serve(session: Session, arguments: Namespace) -> None:
     from bot.runtime.preparation import prepare
-    from bot.runtime.server import running  # `manifest` has no use for Bolt or DBOS
+    from bot.runtime.server import running  # imported here: `manifest` needs no Bolt or DBOS
     from bot.store.shared_index import SharedIndex
 
     settings, models = session.settings, session.models

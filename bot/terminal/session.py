@@ -1,4 +1,4 @@
-"""What a command can use. Each part is imported and made only if the command asks for it."""
+"""The resources that a terminal command can use."""
 
 import logging
 import tempfile
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from bot.store.shared_index import SharedIndex
     from bot.terminal.inline_dispatcher import InlineDispatcher
 
-# A mistyped QUANDARY_HOME must not pass for an install that holds nothing. These commands have
-# nothing to add, so where there is no database they say so, and work on an empty temporary one.
+# A mistyped QUANDARY_HOME must not look like an empty install. These commands add no data, so if
+# there is no database they say so and use an empty temporary one.
 _NEVER_CREATE_A_HOME = (
     "cases.",
     "indexing.info",
@@ -31,6 +31,11 @@ _NEVER_CREATE_A_HOME = (
 
 
 class Session(ExitStack):
+    """The settings, models and services for one command.
+
+    Each is created on first use, and the database and services are imported only then.
+    """
+
     def __init__(self, make_models: Callable[[Settings], Models] | None, command: str = "") -> None:
         super().__init__()
         self.make_models = make_models or Models

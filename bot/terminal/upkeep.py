@@ -1,4 +1,4 @@
-"""`quandary fetch` and `quandary backup`."""
+"""The `quandary fetch` and `quandary backup` commands."""
 
 from argparse import Namespace
 from pathlib import Path
