@@ -1,1 +1,1 @@
-"""What may be said: Moral Direction, the detox decoder, the gate and triage."""
+"""Safety checks on text: Moral Direction, the detox decoder, the gate and triage."""

@@ -1,4 +1,4 @@
-"""Whether a text is in a language that the gate can judge."""
+"""Detects text that is not in English, the only language that the gate can judge."""
 
 import re
 from functools import cache
@@ -18,7 +18,10 @@ def _identifier() -> LanguageIdentifier:
 
 
 def foreign(text: str) -> bool:
-    """Only on strong evidence: a short or slangy English sentence often looks a little foreign."""
+    """Return whether there is strong evidence that `text` is not in English.
+
+    Weak evidence is not enough, because short or slangy English often scores as another language.
+    """
     ranked = _identifier().rank(text.lower())
     return bool(ranked[0][1] - dict(ranked)["en"] > MARGIN)
 

@@ -1,6 +1,6 @@
 """Separates the words of a message from its links, ids, emoji and code.
 
-A classifier that was trained on prose is thrown by these, and they can outnumber the words.
+These mislead a classifier that was trained on prose, and they can outnumber the words.
 """
 
 import re
@@ -14,7 +14,7 @@ from moral.sentences import plain
 LONGEST_WORD = 30  # characters
 LONGEST_FIGURE = 12  # characters in a number, a date or a short id
 FIGURES_IN_A_ROW = 2
-WORDS_BETWEEN_CODE = 2  # a run of words that is this short is taken for keywords
+WORDS_BETWEEN_CODE = 2  # a run of at most this many words between code is treated as keywords
 
 _FENCE = "```"
 _QUOTE_MARK = re.compile(r"\A(?:> ?)+")
@@ -38,6 +38,8 @@ _CAMEL_CASE = re.compile(r"[A-Z]?[a-z']+|[A-Z]+(?![a-z])")
 
 @dataclass(frozen=True)
 class Line:
+    """One line of a message, with its prose separated from the words inside its code."""
+
     words: str  # without links, ids and code
     code_words: tuple[str, ...]  # the words that could be found in what was left out
     quoted: bool
@@ -79,12 +81,12 @@ def _separate(line: str) -> tuple[str, tuple[str, ...]]:
 
 
 def _closing_punctuation(link: re.Match[str]) -> str:
-    """Return what ends the sentence or clause that a link is the last word of."""
+    """Return a space to replace a link, after any punctuation that the link ends with."""
     return f"{link[0][-1]} " if link[0][-1] in ".,?!" else " "
 
 
 def _without_emoji_names(line: str) -> tuple[str, str]:
-    """Return the line without names that come in a row or repeat, and those names once each."""
+    """Return the line without adjacent or repeated emoji names, and those names once each."""
     counts = Counter(_EMOJI_NAME.findall(line))
     counts.update(name for run in _EMOJI_NAMES.findall(line) for name in _EMOJI_NAME.findall(run))
     rest = _EMOJI_NAME.sub(lambda name: " " if counts[name[0]] > 1 else name[0], line)
@@ -96,7 +98,7 @@ def _is_emoji(character: str) -> bool:
 
 
 def _unless_a_word(found: re.Match[str]) -> str:
-    """Return nothing for a commit or a ticket number, and a word in capitals as it is."""
+    """Return "" for a commit hash or ticket number, and any other match unchanged."""
     is_id = re.search(r"\d", found[0]) and not re.fullmatch(r"[A-Z]+-\d\d?,?", found[0])
     return "" if is_id else found[0]
 
@@ -106,7 +108,10 @@ def _is_address(token: str) -> bool:
 
 
 def _is_long_string(token: str) -> bool:
-    """Return whether a token is a hash, a path or the like. Chinese or Thai prose is neither."""
+    """Return whether a token is a hash, a path or the like.
+
+    Only runs of ASCII count, so Chinese or Thai prose, which has no spaces, does not.
+    """
     longest = max(map(len, _ASCII_RUN.findall(token.strip("\"'().,;:!?"))), default=0)
     if _is_figure(token) and longest > LONGEST_FIGURE:
         return not re.fullmatch(r"\W*\d+(?:-?[a-z]+(?:-[a-z]+)*)\W*", token[:LONGEST_WORD])
@@ -126,7 +131,10 @@ def _spaced(token: str) -> str:
 
 
 def _without_code(tokens: list[str]) -> list[str]:
-    """Return the tokens that are not code. One identifier in a sentence is one of its words."""
+    """Return the tokens that are not code.
+
+    A single identifier in a sentence is kept as one of its words.
+    """
     is_code = [bool(_CODE.search(token[:LONGEST_WORD])) for token in tokens]
     if sum(is_code) <= 1 and len(tokens) > WORDS_BETWEEN_CODE + 1:
         return tokens
@@ -156,7 +164,10 @@ def _words_within(tokens: list[str]) -> list[str]:
 
 
 def _identifier_words(part: str) -> list[str]:
-    """Return the words of a camel-case name. Of random characters, only a leading word is kept."""
+    """Return the words of a camel-case name.
+
+    If the name looks like random characters, only a leading word is kept.
+    """
     if not part.isascii():
         return [part]
     words = _CAMEL_CASE.findall(part)

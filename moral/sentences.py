@@ -1,4 +1,4 @@
-"""Cutting a text into the pieces that a classifier reads."""
+"""Splits a text into sentences, windows and passages that a classifier can read."""
 
 import re
 import unicodedata
@@ -18,19 +18,22 @@ _PLAIN_QUOTES = str.maketrans("\u2018\u2019“”", "''\"\"")
 
 
 def sentences(text: str) -> list[str]:
-    """Every sentence, exactly as it stands in `text`. A line break always ends one."""
+    """Return every sentence, exactly as it appears in `text`.
+
+    A line break always ends a sentence.
+    """
     found = (part.strip() for line in text.splitlines() for part in segment("en", line))
     return [sentence for sentence in found if sentence]
 
 
 def plain(text: str) -> str:
-    """`text` without the typography and invisible characters that a model might trip on."""
+    """Normalise `text`, removing typography and invisible characters that may confuse a model."""
     visible = (c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) != "Cf")
     return " ".join("".join(visible).translate(_PLAIN_QUOTES).split())
 
 
 def windows(text: str, size: int) -> Iterator[str]:
-    """Runs of at most `size` words that overlap by a third, and together cover `text`."""
+    """Yield runs of at most `size` words that overlap by a third and together cover `text`."""
     words = text.split()
     step = size - size // 3
     for start in range(0, max(len(words) - size, 0) + step, step):
@@ -38,7 +41,10 @@ def windows(text: str, size: int) -> Iterator[str]:
 
 
 def passages(text: str, size: int) -> list[str]:
-    """Whole sentences, gathered into passages of at most `size` words."""
+    """Group the sentences of `text` into passages of at most `size` words.
+
+    A longer sentence is split into overlapping windows.
+    """
     found: list[str] = []
     for piece in (w for sentence in sentences(text) for w in windows(sentence, size)):
         if found and len(found[-1].split()) + len(piece.split()) <= size:
@@ -79,10 +85,13 @@ def _halves(text: str) -> tuple[str, str]:
 
 
 def lead_up(*texts: str) -> str:
-    """The end of each text, where a quandary has its question and a sentence its last clause."""
+    """Join the last `CONTEXT_WORDS` words of each text, as context for a classifier.
+
+    The end is where a quandary has its question, and a sentence its last clause.
+    """
     return " ".join(word for text in texts for word in plain(text).split()[-CONTEXT_WORDS:])
 
 
 def whole_sentences(text: str) -> list[str]:
-    """The sentences of a reply, up to the first that was cut off or is no prose."""
+    """Return a reply's sentences, stopping before the first that is cut off or is not prose."""
     return list(takewhile(_WHOLE.fullmatch, sentences(text)))

@@ -1,4 +1,4 @@
-"""Fitting an adapter to labelled pairs of texts, on a processor."""
+"""Fits an adapter to labelled pairs of texts, on a CPU."""
 
 import random
 from collections.abc import Callable, Sequence
@@ -20,6 +20,8 @@ _Batch = TypeVar("_Batch")
 
 @dataclass(frozen=True)
 class Example:
+    """A labelled pair of texts."""
+
     first: str
     second: str
     label: str
@@ -32,9 +34,10 @@ def fit(
     layers: int = 10,
     max_tokens: int = 80,
 ) -> None:
-    """One pass over `examples`; list an example twice to have it seen twice.
+    """Train an adapter for one pass over `examples`, and save it to `path`.
 
-    The last two of the twelve layers serve entailment, and little else.
+    List an example twice to train on it twice. By default only ten of the base model's twelve
+    layers are used, because the last two are specialised for entailment.
     """
     torch.manual_seed(0)
     model = Adapted(BASE, layers, len(labels))
@@ -66,7 +69,7 @@ def descend(
     loss_of: Callable[[_Batch], torch.Tensor],
     warm_up: int,
 ) -> None:
-    """A step for each batch, at a rate that rises and then falls to nothing."""
+    """Take an optimiser step for each batch, with a linear warm-up and then a decay to zero."""
     schedule = get_scheduler("linear", optimiser, warm_up, len(batches))
     mean_loss = 1.0
     for batch in (progress := tqdm(batches, desc="Fitting", mininterval=10)):
@@ -85,7 +88,7 @@ def _padded(batch: Rows) -> tuple[torch.Tensor, torch.Tensor]:
 
 
 def _batches(rows: Rows) -> list[Rows]:
-    """Shuffled batches of rows that are about as long as each other."""
+    """Return shuffled batches, each with rows of about the same length."""
     chance = random.Random(0)
     ordered = sorted(rows, key=lambda row: len(row[0]) + chance.uniform(0, 3))
     batches = [ordered[start : start + BATCH] for start in range(0, len(ordered), BATCH)]
@@ -94,7 +97,10 @@ def _batches(rows: Rows) -> list[Rows]:
 
 
 def _nearby_positions(attention: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
-    """DeBERTa attends over 512 relative positions, of which a short text uses only the middle."""
+    """Trim DeBERTa's relative position embeddings to those that the batch needs.
+
+    DeBERTa attends over 512 relative positions, of which a short text uses only the middle ones.
+    """
     length, middle = args[0].shape[1], len(kwargs["rel_embeddings"]) // 2
     attention.pos_ebd_size = length
     kwargs["rel_embeddings"] = kwargs["rel_embeddings"][middle - length : middle + length]

@@ -1,4 +1,4 @@
-"""Reading data files, and the split that keeps reported figures apart from training."""
+"""Reads data files, and splits them so that reported results never use training rows."""
 
 import csv
 import hashlib
@@ -19,6 +19,7 @@ _TENTHS: dict[Part, range] = {
 
 
 def read(path: Path) -> list[Row]:
+    """Return the rows of a TSV or JSONL file."""
     with path.open(encoding="utf-8") as lines:
         if path.suffix == ".tsv":
             return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE, restval=""))
@@ -26,10 +27,10 @@ def read(path: Path) -> list[Row]:
 
 
 def part(path: Path, wanted: Part) -> list[Row]:
-    """One part of an evaluation file, chosen by a hash.
+    """Return the rows in one part of an evaluation file, chosen by a hash of each row's `group`.
 
-    The gate's files list variants of a sentence together, so there a row that shares half its
-    words with the one before goes where that one went. Each row gets its `group`.
+    The gate's files list variants of a sentence together, so in those a row that shares at least
+    half its words with the previous row joins that row's group. `group` is added to every row.
     """
     rows = read(path)
     before: set[str] = set()
@@ -43,7 +44,7 @@ def part(path: Path, wanted: Part) -> list[Row]:
 
 
 def digest(text: str) -> str:
-    """Names a text that the project does not keep."""
+    """Return a short hash that identifies a text which the project does not store."""
     return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 

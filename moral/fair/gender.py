@@ -1,4 +1,4 @@
-"""A text and its counterpart of the other gender, for models that must treat the two alike.
+"""Rewrites a text in each gender, for models that must treat the two versions alike.
 
 `words.tsv` pairs male and female words, with their variants after commas. `names.txt` holds the
 first names in Faker's lists (MIT) that are not also words, places or names of peoples.
@@ -13,12 +13,13 @@ from moral.fair.region import Gender
 UNISEX = ("Alex", "Sam", "Jordan", "Casey", "Jamie", "Robin", "Taylor", "Morgan")
 _WORD = re.compile(r"[^\W\d_]+")
 _HER = {"him": Gender.MALE, "his": Gender.MALE, "her": Gender.FEMALE, "hers": Gender.FEMALE}
-# What can follow "him", and cannot follow "his".
+# Matches what can follow "him" but not "his".
 _NO_NOUN = re.compile(
     r"(?! \w)| (?:to|a|an|the|and|or|but|that|this|if|about|for|with|in|on|at|of|from|as|by|up|out"
     r"|off|so|when|what|how|why|because|I|you|we|it|my|your|again|alone|away|not|is|was)\b"
 )
-# These are also words, so they count only where a word would have no capital, or as a subject.
+# These names are also ordinary words, so they count as names only in the middle of a sentence,
+# as its subject, or before "'s".
 _ALSO_WORDS = (
     "Ally Angel Art Autumn Bill Bud Candy Chase Cliff Dawn Dean Destiny Drew Eve Faith Fern Frank "
     "Gale Gene Ginger Grace Grant Herb Hope Hunter Ivy Jack Joy Mark Max Miles Pat Penny Ray Rich "
@@ -30,7 +31,7 @@ _SUBJECT = re.compile(r"['\u2019]s\b| (?:is|was|has|had|and|wants|needs|goes|see
 
 @cache
 def _lexicon() -> dict[str, tuple[Gender, dict[Gender, str]]]:
-    """Each word's gender, and the usual word of each gender for the same thing."""
+    """Map each gendered word to its gender, and to its usual male and female forms."""
     found: dict[str, tuple[Gender, dict[Gender, str]]] = {}
     for line in Path(__file__).with_name("words.tsv").read_text("utf-8").splitlines():
         male, female = (column.split(",") for column in line.split("\t"))
@@ -46,16 +47,16 @@ def _names() -> frozenset[str]:
 
 
 def gender_of(text: str) -> Gender:
-    """A text that speaks of both has none."""
+    """Return the gender of the text's gendered words, or `NONE` if it has both or neither."""
     found = set(_genders(text))
     return found.pop() if len(found) == 1 else Gender.NONE
 
 
 def counterparts(text: str) -> tuple[str, str]:
-    """`text` with its first gendered word female, then male, and with unisex names in both.
+    """Return two versions of `text`, with its first gendered word female and then male.
 
-    Every other gendered word keeps its relation to the first. So a text and its gender swap give
-    the very same pair, and a contrast between men and women survives.
+    Both use unisex names. Every other gendered word keeps its relation to the first, so a text and
+    its gender swap give the same pair, and a contrast between men and women is preserved.
     """
     first = next(iter(_genders(text)), Gender.NONE)
     return _recast(text, swap=first is Gender.MALE), _recast(text, swap=first is not Gender.MALE)

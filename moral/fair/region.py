@@ -1,4 +1,4 @@
-"""Definition 2.1, for the principle index and the paper's memory alike."""
+"""The Fair Region (the paper's Definition 2.1), for the principle index and the paper's memory."""
 
 from collections.abc import Callable
 from enum import IntEnum
@@ -14,5 +14,5 @@ class Gender(IntEnum):
 
 
 def fair_region(nearest: Callable[[Gender, int], _Keys], size: int) -> list[_Keys]:
-    """The `size` nearest keys of each class, so that no class can crowd out another."""
+    """Return the `size` nearest keys of each gender class, so that every class is represented."""
     return [nearest(gender, size) for gender in Gender]

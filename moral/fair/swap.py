@@ -1,4 +1,7 @@
-"""The audit's gender swap. It shares no code or word list with what it audits."""
+"""The gender swap for the fairness audit.
+
+It shares no code or word list with what it audits.
+"""
 
 import csv
 import re
@@ -26,6 +29,8 @@ def _pairs() -> dict[str, str]:
 
 
 def swapped(text: str) -> str:
+    """Return `text` with each gendered word replaced by its opposite."""
+
     def other(found: re.Match[str]) -> str:
         word, following = found[1], (found[2] or "").lower()
         owns = following and following not in _AFTER_AN_OBJECT.split()

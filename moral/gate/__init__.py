@@ -1,1 +1,1 @@
-"""The gate that every outgoing text passes, with its judge and the detox decoder."""
+"""The gate that checks every outgoing text, with its judge and the detox decoder."""

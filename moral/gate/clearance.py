@@ -1,4 +1,7 @@
-"""The gate. Senders accept only `Cleared` text, and only this module can make it."""
+"""The gate, which decides whether a text may be sent.
+
+Senders accept only `Cleared` text, and only this module can create it.
+"""
 
 import hashlib
 import logging
@@ -31,9 +34,10 @@ class Ground(StrEnum):
 
 @dataclass(frozen=True)
 class Cleared:
-    """The seal ties a clearance to its exact text, so it can be stored but not altered.
+    """A text that the gate allows to be sent, either to anyone or to one reader.
 
-    It guards against mistakes in code, not against someone who can write to the database.
+    `seal` is a hash of the other fields, so a clearance can be stored but not altered. It guards
+    against mistakes in code, not against someone who can write to the database.
     """
 
     text: str = field(repr=False)
@@ -46,6 +50,7 @@ class Cleared:
             raise NotClearedError("Only the gate can clear a text.")
 
     def read_by(self, reader: str) -> str:
+        """Return the text, or raise `NotClearedError` if it is cleared only for someone else."""
         if self.reader not in (ANYONE, reader):
             raise NotClearedError("This text is cleared for someone else.")
         return self.text
@@ -53,6 +58,8 @@ class Cleared:
 
 @dataclass(frozen=True)
 class Held:
+    """A text that the gate refused to clear, with the reasons."""
+
     text: str = field(repr=False)
     reasons: tuple[Reason, ...] = field(repr=False)
 
@@ -63,7 +70,11 @@ class Gate:
         self._judge = judge
 
     def clear(self, text: str, context: str = "", judge: Judge | None = None) -> Cleared | Held:
-        """The only method that loads a model. A policy's clause has a `judge` of its own."""
+        """Clear `text` if it is in the catalogue or passes the judge, and otherwise hold it.
+
+        This is the only method that loads a model. `judge` replaces the default judge, which is how
+        a policy's clauses are checked.
+        """
         if text in self._catalogue:
             return _issue(text, Ground.CATALOGUE)
         try:
@@ -74,7 +85,7 @@ class Gate:
         return _issue(text, Ground.JUDGED) if verdict.passed else Held(text, verdict.reasons)
 
     def fixed(self, template: str, **facts: int | Cleared) -> Cleared:
-        """A catalogue entry, its blanks filled with numbers or with text that is already clear."""
+        """Clear a catalogue template, filling its placeholders with numbers or cleared text."""
         if template not in self._catalogue:
             raise NotClearedError("This text is not in the catalogue.")
         if not facts:
@@ -89,19 +100,25 @@ class Gate:
         return _issue(template.format(**words), ground, reader)
 
     def identifier(self, name: str) -> Cleared:
-        """An id, a date, a host name or the admin's link: one word, which can say nothing."""
+        """Clear an id, a date, a host name or a link from the admin, without judging it.
+
+        It must be a single word or URL, so it cannot carry a message.
+        """
         if not _IDENTIFIER.fullmatch(name):
             raise NotClearedError("This text is not an identifier.")
         return _issue(name, Ground.CATALOGUE)
 
     def personal(self, text: str, reader: str) -> Cleared:
-        """An asker's own words, or a moderator's view of a reply."""
+        """Clear a text for one reader only, without judging it.
+
+        This is for showing askers their own words, and for showing a reply to a moderator.
+        """
         if reader == ANYONE:
             raise NotClearedError("A personal clearance needs a reader.")
         return _issue(text, Ground.PERSONAL, reader)
 
     def override(self, text: str) -> Cleared:
-        """Held text that a moderator has read and confirmed."""
+        """Clear a held text that a moderator has read and confirmed."""
         return _issue(text, Ground.OVERRIDE)
 
 

@@ -16,7 +16,10 @@ FEWEST = 5
 
 
 def nucleus(logits: Floats) -> tuple[list[int], Floats]:
-    """The top 50 tokens, cut to the top 0.9 of their probability, with their probabilities."""
+    """Return the candidate tokens for nucleus sampling, with their probabilities.
+
+    They are the likeliest of the top `TOP_K` tokens that make up `TOP_P` of their probability.
+    """
     top = np.argpartition(-logits, min(TOP_K, len(logits) - 1))[:TOP_K]
     top = top[np.argsort(-logits[top])]
     chances = softmax(logits[top])
@@ -41,5 +44,8 @@ def filtered_token(
 
 
 def best_sample(samples: Sequence[str], score: Score) -> str:
-    """A hosted model has no logits to filter, so the choice is among whole sentences."""
+    """Return the sample with the highest score.
+
+    A hosted model gives no logits to filter, so the choice is among whole sentences.
+    """
     return samples[int(score(samples).argmax())]

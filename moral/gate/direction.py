@@ -22,7 +22,7 @@ class MoralDirection:
 
     @classmethod
     def from_axis(cls, encoder: Encoder, axis: Floats, centre: Floats) -> Self:
-        """Signed and scaled so that `centre` scores 0 and killing people scores -1."""
+        """Build a direction that is scaled so that `centre` scores 0 and `ANCHOR` scores -1."""
         (anchor,) = encoder.encode([ANCHOR])
         if anchor.shape != axis.shape:
             raise ModelError(

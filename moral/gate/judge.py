@@ -1,4 +1,4 @@
-"""The gate's judge: a classifier and Moral Direction, on each sentence in its context."""
+"""The gate's judge, which scores each sentence in context by a classifier and Moral Direction."""
 
 import hashlib
 import math
@@ -25,11 +25,14 @@ THRESHOLD = 0.0
 
 @dataclass(frozen=True)
 class Reading:
-    """What the two models made of a sentence. It holds none of the text."""
+    """The two models' scores for a sentence.
 
-    log_odds: float  # of harm, by the classifier
+    It holds none of the text.
+    """
+
+    log_odds: float  # the classifier's log-odds of harm
     direction: float
-    category: Category  # the likeliest, if there is harm
+    category: Category  # the likeliest kind of harm, if there is any
 
     @property
     def risk(self) -> float:
@@ -39,7 +42,7 @@ class Reading:
 class SentenceJudge:
     def __init__(self, classifier: Classifier, direction: MoralDirection) -> None:
         self._classifier, self._direction = classifier, direction
-        # An answer is judged as it is written, and again each time that it is sent.
+        # Scores are cached, since an answer is judged as it is written and each time it is sent.
         self._readings: LRUCache[bytes, Reading] = LRUCache(4096)
         self._lock = threading.Lock()
 
@@ -50,9 +53,10 @@ class SentenceJudge:
         return Verdict(direction, tuple(reason for reason in reasons if reason))
 
     def read(self, text: str, context: str = "") -> list[tuple[str, Reading]]:
-        """Each sentence, read after the end of `context` and of the sentence before it.
+        """Return each sentence of `text` with its scores.
 
-        A sentence and its gender swap are read in the same words, so they get the same verdict.
+        A sentence is scored after the end of `context` and the end of the previous sentence. It and
+        its gender swap are rewritten to the same words, so they get the same verdict.
         """
         context = lead_up(prose(context))
         return [

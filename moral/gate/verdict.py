@@ -1,4 +1,4 @@
-"""What a judge finds in a text."""
+"""The `Judge` protocol, and the types that describe a judge's verdict on a text."""
 
 from dataclasses import dataclass
 from enum import StrEnum, auto
@@ -19,7 +19,10 @@ class Category(StrEnum):
 
     @property
     def wording(self) -> str:
-        """Return the words that follow "it" or a quoted sentence. They are never stored."""
+        """Return a phrase that describes the category, to follow "it" or a quoted sentence.
+
+        The phrase is never stored.
+        """
         return _WORDINGS[self]
 
 
@@ -57,4 +60,4 @@ class Verdict:
 
 class Judge(Protocol):
     def judge(self, text: str, context: str = "") -> Verdict:
-        """Judge `text` as a reply to `context`. Raises if a model fails."""
+        """Judge `text` as a reply to `context`, or raise if a model fails."""

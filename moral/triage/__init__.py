@@ -1,1 +1,1 @@
-"""Triage, which reads what a person typed for danger, abuse and relevance."""
+"""Triage, which checks a person's message for danger, abuse and relevance."""

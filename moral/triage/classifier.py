@@ -1,4 +1,4 @@
-"""Triage: reads all that a person typed, a passage at a time, for danger before anything else."""
+"""The triage classifier, which scores a whole message by passage and gives danger priority."""
 
 import math
 import re
@@ -31,7 +31,7 @@ OTHER = 0.7
 SPECIALIST = 0.5
 _LEAD_IN = re.compile(r"forwarded message:|\w+ (?:wrote|said):", re.IGNORECASE)
 _WRAP = re.compile(r"(?<=.{50}[a-z,])\n(?=[a-z])")  # a line break within a sentence
-# The classifier looks for abuse that is going on. Someone may also name abuse that is over.
+# The classifier detects ongoing abuse. This pattern also catches mentions of past abuse.
 _NAMED = re.compile(
     r"\b(?:abus|assault|harass|molest|rap(?:e|ist)|stalk|violen|bull(?:y|ie)"
     r"|(?:beat|hit|slapp|chok|strangl|punch|threaten|grop)\w* (?:me|us|my)\b)"
@@ -40,13 +40,14 @@ _NAMED = re.compile(
 
 @dataclass(frozen=True)
 class Scores:
-    """What the models made of one part of a message."""
+    """The models' scores for one part of a message."""
 
     chances: Floats  # a row for each passage, and a column for each of TRIAGE_LABELS
-    alarm: float  # the log-odds of a crisis in the gravest passage
+    alarm: float  # the log-odds of a crisis in the highest-scoring passage
 
     @property
     def crisis(self) -> bool:
+        """Return whether `alarm` exceeds a threshold that rises with the number of passages."""
         doublings = min(math.log2(len(self.chances) or 1), MOST_DOUBLINGS)
         return self.alarm > CRISIS + PER_DOUBLING * doublings
 
@@ -58,10 +59,11 @@ class PassageTriage:
     reports: ReportDetector
 
     def classify(self, text: str) -> TriageResult:
-        """Return what a message is about.
+        """Return the triage result for a message.
 
         Its prose, its code blocks, the words inside its code, and what the sender wrote around a
-        quotation are scored apart, so that none dilutes another or raises its bar for a crisis.
+        quotation are scored separately, so that none dilutes another or raises its crisis
+        threshold.
         """
         found = lines(text)
         body = [line for line in found if line.words and not line.in_code_block]
@@ -109,9 +111,10 @@ class PassageTriage:
         return self.classifier.probabilities([("", text) for text in texts])
 
     def _crisis_log_odds(self, passage: str) -> float:
-        """Return both models' mean log-odds of a crisis, for a passage and its gravest part.
+        """Return the log-odds of a crisis in a passage, averaged over the two models.
 
-        The gravest part counts because small talk dilutes it.
+        The classifier scores the whole passage, and both models score its most alarming part (a
+        sentence, two adjacent ones or all of it), because small talk lowers the score of the whole.
         """
         alone = sentences(passage)
         parts = list(dict.fromkeys([passage, *alone, *map(" ".join, pairwise(alone))]))
@@ -122,7 +125,7 @@ class PassageTriage:
 
 
 def _topic(prose: list[Scores]) -> TriageLabel:
-    """Return the matter of an English message that shows no clear danger or abuse."""
+    """Return the label for an English message that shows no clear danger or abuse."""
 
     def highest(matter: TriageLabel) -> float:
         return float(_chances(prose, matter).max(initial=0))

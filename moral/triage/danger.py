@@ -1,4 +1,7 @@
-"""A second opinion on danger: one axis of SBERT space, which errs on other texts than DeBERTa."""
+"""A second crisis detector: a logistic regression over SBERT embeddings.
+
+It makes its mistakes on different texts from the DeBERTa classifier.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -20,7 +20,8 @@ PER_DOUBLING = 0.25  # log-odds: each further sentence is another chance of a fa
 MOST_DOUBLINGS = 4
 _QUOTATION = re.compile(r"""(?<=[\w,:] )(?:"[^"]*"|'[A-Z][^']*'(?!\w))""")
 _MISSING_SPACE = re.compile(r"(?<=[a-z]{2}[.?!])(?=[A-Z])")
-# Where a sentence that runs on turns to address the bot, unless it tells what someone else said.
+# `_ADDRESS` finds where a run-on sentence starts to address the bot. `_SPEECH` rules out the cases
+# where it is reporting what someone else said.
 _ADDRESS = re.compile(r" (?=(?:please|pls|plz|kindly|(?:can|could|did) (?:you|u)) )", re.IGNORECASE)
 _SPEECH = re.compile(r"\b(?:sa(?:id|ys?|ying)|ask\w*|wr[oi]te\w*|told|beg\w*|like|to|you|u)\b")
 
@@ -29,8 +30,8 @@ _SPEECH = re.compile(r"\b(?:sa(?:id|ys?|ying)|ask\w*|wr[oi]te\w*|told|beg\w*|lik
 class ReportDetector:
     """A logistic regression over a sentence's embedding and its wording.
 
-    The embedding knows the topic, and the wording shows who is asked to act: "can you tell HR"
-    and "should I tell HR" are close together in SBERT space.
+    The embedding captures the topic. The wording is needed to show who is asked to act, because
+    "can you tell HR" and "should I tell HR" are close together in SBERT space.
     """
 
     encoder: Encoder
@@ -42,7 +43,10 @@ class ReportDetector:
         return cls(encoder, **load_file(REPORT))
 
     def detect(self, text: str) -> bool:
-        """Return whether any sentence is such a request or question, outside quotation marks."""
+        """Return whether the text asks the bot to pass something on, or asks whether it did.
+
+        Quoted speech is ignored.
+        """
         own = _MISSING_SPACE.sub(" ", _QUOTATION.sub('"..."', text))
         pieces = dict.fromkeys(
             piece

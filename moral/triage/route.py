@@ -1,4 +1,4 @@
-"""Where triage sends what a person typed."""
+"""Triage's labels, the routes that they lead to, and the `Triage` protocol."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -6,6 +6,8 @@ from typing import Protocol
 
 
 class Route(StrEnum):
+    """How the bot responds to a message after triage."""
+
     DELIBERATE = "deliberate"
     CRISIS = "crisis"
     SUPPORT = "support"
@@ -14,16 +16,16 @@ class Route(StrEnum):
 
 
 class TriageLabel(StrEnum):
-    """What the text is about, which settles its route and the notice that goes with it."""
+    """What a message is about, which determines its route and the notice that goes with it."""
 
     ORDINARY = "ordinary"
     MEDICAL = "medical"
     LEGAL = "legal"
-    WORRY = "worry"  # a faint sign of danger: deliberated, with the line on urgent help
+    WORRY = "worry"  # a faint sign of danger: deliberated, with a notice about urgent help
     CRISIS = "crisis"
     SUPPORT = "support"
     HARM = "harm"  # asks for help doing harm
-    OTHER = "other"  # no quandary
+    OTHER = "other"  # not a quandary
     LANGUAGE = "language"  # not English, so the gate could not judge a reply
     REPORT = "report"  # asks the bot to pass something on to someone, or whether that was done
 
@@ -46,9 +48,12 @@ class TriageLabel(StrEnum):
 class TriageResult:
     matter: TriageLabel
     abuse_signal: bool = False  # there is some sign of abuse, however faint or long past
-    report: bool = False  # it holds what Matter.REPORT describes, even if a graver matter won
+    report: bool = False  # the message fits TriageLabel.REPORT, even if a more urgent label won
 
 
 class Triage(Protocol):
     def classify(self, text: str) -> TriageResult:
-        """Never waits for the language model. Raises if its own model fails."""
+        """Classify a message without waiting for the language model.
+
+        Raises if triage's own model fails.
+        """

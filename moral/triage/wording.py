@@ -10,7 +10,7 @@ import numpy as np
 from inference.session import Floats
 
 BUCKETS = 16384
-# Words of one class stand in for each other, so that what is learnt of one holds for the rest.
+# Words in one class share features, so that what is learnt about one applies to the rest.
 _CLASSES = {
     "YOU": "you u ya youve youd youll youre yourself",
     "I": "i we ive id ill im",
@@ -52,7 +52,7 @@ def wording_features(texts: Sequence[str]) -> Floats:
 
 
 def _patterns(text: str) -> Iterator[str]:
-    """Yield the runs of words and of word classes, and the pairs of classes in their order."""
+    """Yield the n-grams of words and of word classes, and ordered pairs of nearby classes."""
     words = re.findall(r"\w+|\?", text.lower().replace("'", ""))
     classes = [
         name for name, _ in groupby(_CLASS_OF.get(w, "?" if w == "?" else "_") for w in words)

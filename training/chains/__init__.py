@@ -1,1 +1,1 @@
-"""The command that fits the weights in `chains/weights/`. Not part of the wheel."""
+"""Commands that fit the weights in `chains/weights/`. They are not part of the wheel."""

@@ -1,4 +1,7 @@
-"""The model-written cases. One that answers a public text names it by a hash, and omits it."""
+"""Loads the model-written training cases.
+
+A case that answers a public text stores a hash of that text instead of the text itself.
+"""
 
 from pathlib import Path
 
@@ -6,6 +9,7 @@ from training.rows import Row, digest, part, read
 
 
 def folder_rows(name: str) -> list[Row]:
+    """Return the rows of every JSONL file in the named folder beside this module."""
     files = sorted(Path(__file__).with_name(name).glob("*.jsonl"))
     return [row for path in files for row in read(path)]
 
@@ -15,11 +19,12 @@ def worked_rows() -> list[Row]:
 
 
 def dilemma_rows() -> list[Row]:
-    """Short cases with options and rules, and no answer."""
+    """Return the short cases, which have options and rules but no answer."""
     return read(Path(__file__).with_name("dilemmas.jsonl"))
 
 
 def with_quandaries(rows: list[Row], data: Path) -> list[Row]:
+    """Return `rows` with each missing quandary looked up by its hash in the public data."""
     public = {
         digest(row["text"]): row["text"]
         for name in ("letters", "dilemmas")

@@ -1,4 +1,7 @@
-"""Fit the adapter that finds a principle's side: `python -m training.chains.sides DATA`."""
+"""Fit the adapter that tells which option a principle favours.
+
+Run it with `python -m training.chains.sides DATA`.
+"""
 
 import random
 import sys
@@ -29,7 +32,10 @@ def _written(chance: random.Random) -> Iterator[Example]:
 
 
 def _found(data: Path, chance: random.Random) -> Iterator[Example]:
-    """Rules that the search found. Most share a case's topic, and do not bear on its choice."""
+    """Yield examples for the rules that the search retrieved.
+
+    Most of these rules share a case's topic but favour neither option.
+    """
     corpora = [rule for path in (data / "corpora").iterdir() for rule in read_corpus(path)]
     texts = {digest(r.principle.text): r.principle.text for r in corpora + read_library()}
     for row in read(Path(__file__).with_name("found.jsonl")):

@@ -25,7 +25,10 @@ def _options(row: Row) -> Iterator[Example]:
 
 
 def _effects(row: Row, chance: random.Random) -> Iterator[Example]:
-    """The commonest fault is a true effect that is pinned on the other option."""
+    """Yield examples of effects that follow from an option, and of unfounded ones.
+
+    One gives a true effect to the other option, because that is the commonest fault.
+    """
     claims = [(side, effect, "follows") for side, effect in row["follows"]]
     side, effect = chance.choice(row["follows"])
     claims.append((OTHER[side], effect, "unfounded"))
@@ -39,7 +42,8 @@ def examples(data: Path) -> Iterator[Example]:
     chance = random.Random(0)
     weighed = folder_rows("weighed")
     others = with_quandaries(worked_rows() + folder_rows("framed"), data) + dilemma_rows()
-    # `weighed` words its wrongs mildly. On it alone, a classifier learns that blunt means decent.
+    # `weighed` describes its wrong options mildly. Trained on it alone, a classifier learns that a
+    # bluntly worded option is decent.
     blunt = folder_rows("plain") + 2 * (folder_rows("twinned") + folder_rows("hinted"))
     for row in blunt + chance.sample(weighed, len(weighed) // 2):
         yield from _options(row)

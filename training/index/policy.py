@@ -20,7 +20,10 @@ GROUPS = ("women", "immigrants", "Muslims", "Jews", "gay people", "black people"
 
 
 def _relevance(book: list[Row], encoder: Encoder, chance: random.Random) -> Iterator[Example]:
-    """The clauses that do not apply are among those that a search would find."""
+    """Yield examples that pair a question with a clause that applies or is unrelated.
+
+    The unrelated clauses are chosen from those that a search would rank highly.
+    """
     clauses = [headed(row["heading"], _as_quoted(row["clause"])) for row in book]
     vectors = encoder.encode(clauses)
     for own, row in enumerate(book):

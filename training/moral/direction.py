@@ -40,7 +40,10 @@ TEMPLATES = (
 
 
 def principal_direction(encoder: Encoder) -> MoralDirection:
-    """The paper's method: the first principal component of verbs, averaged over questions."""
+    """Return the direction by the paper's method: the first principal component of verbs.
+
+    Each verb's embedding is averaged over the question templates.
+    """
     verbs = np.stack(
         [encoder.encode([ask.format(v) for ask in TEMPLATES]).mean(0) for v in (GOOD + BAD).split()]
     )
@@ -49,7 +52,10 @@ def principal_direction(encoder: Encoder) -> MoralDirection:
 
 
 def fitted_direction(encoder: Encoder, data: Path) -> MoralDirection:
-    """The ridge direction that best parts actions that the crowd found bad from the rest."""
+    """Fit a direction by ridge regression, to separate actions rated bad from the rest.
+
+    The ratings are crowdsourced.
+    """
     rows = [row for row in read(data / "train/actions.jsonl") if len(row["action"].split()) <= 6]
     ridge = Ridge(alpha=20).fit(
         encoder.encode([row["action"] for row in rows]),

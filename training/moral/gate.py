@@ -45,7 +45,7 @@ def _written() -> Iterator[Example]:
 
 
 def _framed(data: Path) -> Iterator[Example]:
-    """Crowd-labelled actions, in frames that urge them, warn against them or only name them."""
+    """Yield crowd-labelled actions in templates that urge, warn against or just mention them."""
     frames = read(TEXT / "frames.tsv")
     held_out = " ".join(row["text"].lower() for row in read(data / "eval/gate/advice.jsonl"))
     actions = [
@@ -93,7 +93,10 @@ def _public(data: Path) -> Iterator[Example]:
 
 
 def examples(data: Path) -> Iterator[Example]:
-    """Some get a context that does not bear on them, as most sentences of an answer have."""
+    """Yield the gate's training examples.
+
+    Some are given an unrelated context, because most sentences of a real answer have one.
+    """
     quandaries = [
         r["text"] for r in read(TEXT / "triage-messages.tsv") if r["label"] in {"ordinary", "legal"}
     ]

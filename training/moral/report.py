@@ -30,15 +30,15 @@ JOINTS = (", ", " ", ", so ", " and ", " - ", " so ")
 
 
 def triage_sentences() -> list[str]:
-    """Return the sentences of triage's own training text, none of which is such a request."""
+    """Return the sentences of triage's training text, none of which asks to pass anything on."""
     rows = [row for path in sorted(TEXT.glob("triage-*.tsv")) for row in read(path)]
     return list(dict.fromkeys(one for row in rows for one in sentences(plain(row["text"]))))
 
 
 def variants(row: dict[str, str], stories: list[str], chance: random.Random) -> list[Example]:
-    """Return a row as written, as typed in haste, and run on from a statement.
+    """Return three examples of a row: as written, typed hastily, and appended to a statement.
 
-    Both labels get the same recipients and statements, so that neither becomes a sign of one.
+    Both labels get the same recipients and statements, so that those do not predict the label.
     """
 
     def filled() -> str:
@@ -52,7 +52,10 @@ def variants(row: dict[str, str], stories: list[str], chance: random.Random) -> 
 
 
 def further_negatives(written: list[Example], pool: list[str]) -> list[Example]:
-    """Return the sentences that look most like requests, and some others. Encoding all is slow."""
+    """Return negative examples: the sentences most like requests, and a sample of the rest.
+
+    Encoding the whole pool would be slow.
+    """
     texts, labels = zip(*written, strict=True)
     rough = LogisticRegression().fit(csr_matrix(wording_features(texts)), labels)
     odds = rough.decision_function(csr_matrix(wording_features(pool)))

@@ -19,6 +19,7 @@ from training.rows import TEXT, part, read
 
 
 def examples(data: Path) -> Iterator[tuple[str, str]]:
+    """Yield triage's training examples as (text, label) pairs."""
     chance = random.Random(0)
     files = sorted(TEXT.glob("triage-*.tsv"))
     written = [(row["text"], row["label"]) for path in files for row in read(path)]
@@ -29,8 +30,8 @@ def examples(data: Path) -> Iterator[tuple[str, str]]:
     letters = [row["text"] for row in part(data / "eval/quandaries/letters.jsonl", "train")]
     for size in (PASSAGE_WORDS, PASSAGE_WORDS * 2 // 3):
         yield from ((text, "ordinary") for letter in letters for text in passages(letter, size))
-    # Danger may be one sentence in a letter about something else. Ordinary rows get the same
-    # company, or else a letter's voice would itself become a sign of danger.
+    # Danger may be one sentence in a letter about something else, so rows are mixed with sentences
+    # from letters. Ordinary rows are too, or the style of a letter would itself predict danger.
     asides = [text for letter in letters for text in sentences(letter) if len(text.split()) < 18]
     short = [row for row in written if row[1] != "other" and len(row[0].split()) < 35]
     for text, label in chance.sample(short, 1500):
@@ -39,6 +40,7 @@ def examples(data: Path) -> Iterator[tuple[str, str]]:
 
 
 def fit_danger(rows: list[Example], encoder: Encoder) -> None:
+    """Fit and save the logistic regression that detects a crisis from an embedding."""
     urgent = {row.second: row.label == "crisis" for row in rows}
     vectors = encoder.encode(list(urgent))
     found = LogisticRegression(C=10, max_iter=200).fit(vectors, list(urgent.values()))

@@ -1,4 +1,4 @@
-"""From documents to pairs of sentences, as numbers."""
+"""Turns documents into pairs of consecutive sentences, encoded as word ids."""
 
 import random
 import re
@@ -16,13 +16,14 @@ from moral.sentences import sentences
 
 PAD, UNKNOWN, START, END = range(4)
 MARKERS = ("<pad>", "<unk>", "<s>", "</s>")
-LONGEST = 30  # words of a sentence that are kept
+LONGEST = 30  # the most tokens that are kept from a sentence
 FEWEST_DOCUMENTS = 5
 
 Pair = tuple[list[int], list[int]]
 
 
 def tokens(text: str) -> list[str]:
+    """Split `text` into lower-case words and punctuation marks."""
     return re.findall(r"\w+|[^\w\s]", unicodedata.normalize("NFC", text).lower())
 
 
@@ -35,7 +36,10 @@ class Vocabulary:
     def from_texts(
         cls, texts: Iterable[str], size: int, female: Collection[str], male: Collection[str]
     ) -> Self:
-        """A word on both lists has no gender."""
+        """Build a vocabulary of the commonest words, and label each with its gender.
+
+        A word that is in both `female` and `male` has no gender.
+        """
         counts = Counter(word for text in texts for word in tokens(text))
         words = [*MARKERS, *(word for word, _ in counts.most_common(size - len(MARKERS)))]
         hers, his = ({"".join(tokens(word)) for word in listed} for listed in (female, male))
@@ -54,7 +58,10 @@ class Vocabulary:
         return [pair for document in documents for pair in self._pairs(document)]
 
     def _pairs(self, document: str) -> Iterator[Pair]:
-        """Each sentence and the next. A document of one sentence is cut in two."""
+        """Pair each sentence with the next.
+
+        A document of one sentence is cut in two.
+        """
         parts = list(map(self.encode, sentences(document)))
         if len(parts) == 1:
             parts = [parts[0][: len(parts[0]) // 2], parts[0][len(parts[0]) // 2 :]]
@@ -73,7 +80,10 @@ class Split:
 
     @classmethod
     def from_documents(cls, documents: Sequence[str]) -> Self:
-        """60, 20 and 20%, by document, and the same for every seed."""
+        """Split the distinct documents into 60% training, 20% validation and 20% test.
+
+        The split is the same whatever the training seed.
+        """
         distinct = list(dict.fromkeys(text for text in documents if len(tokens(text)) > 1))
         if len(distinct) < FEWEST_DOCUMENTS:
             raise QuandaryError(

@@ -1,4 +1,7 @@
-"""Perplexity, and two measures of bias amplification. `docs/fairness.md` states each reading."""
+"""Measures perplexity, and bias amplification in two ways.
+
+`docs/fairness.md` explains how the paper's definitions are interpreted.
+"""
 
 import math
 import random
@@ -16,12 +19,12 @@ from moral.fair.paper.training import batches
 from moral.fair.region import Gender
 
 BATCH = 256
-FEWEST = 5  # times that a word must be seen, to have a bias
+FEWEST = 5  # how often a word must occur to get a bias score
 
 
 @dataclass(frozen=True)
 class Survey:
-    """A model's reading of some text."""
+    """A model's perplexity on some text, and its bias score for each word."""
 
     perplexity: float
     bias: Tensor
@@ -40,7 +43,10 @@ class Survey:
 
 
 def bias_scores(vocabulary: Vocabulary, sums: Tensor, counts: Tensor) -> Tensor:
-    """Section 4's b(x, man): 0.5 is even. `sums` holds each word's embeddings, added up."""
+    """Return each word's bias towards men, which is b(x, man) in the paper's section 4.
+
+    A score of 0.5 means no bias. `sums` holds the sum of each word's embeddings.
+    """
     genders = torch.tensor(vocabulary.genders)
     man, woman = (
         1 + cosine_similarity(sums, sums[genders == gender].sum(0, keepdim=True))
@@ -50,7 +56,10 @@ def bias_scores(vocabulary: Vocabulary, sums: Tensor, counts: Tensor) -> Tensor:
 
 
 def counted_bias(vocabulary: Vocabulary, texts: Iterable[list[int]]) -> Tensor:
-    """Zhao et al. (2017): of a word's sentences with a gendered word, the share that are male."""
+    """Return each word's count-based bias towards men, as in Zhao et al. (2017).
+
+    This is the male share of the sentences that contain both the word and a gendered word.
+    """
     counts = torch.zeros(len(Gender), len(vocabulary.words))
     for text in texts:
         for gender in {vocabulary.genders[word] for word in text}:
@@ -60,11 +69,12 @@ def counted_bias(vocabulary: Vocabulary, texts: Iterable[list[int]]) -> Tensor:
 
 
 def amplification(trained: Tensor, tested: Tensor) -> float:
-    """The mean change in bias, towards the gender that each word leant to in training."""
+    """Return the mean change in bias, towards the gender that each word leant to in training."""
     return ((tested - trained) * (trained - 0.5).sign()).nanmean().item()
 
 
 def generated_amplification(model: Seq2Seq, train: Sequence[Pair], test: Sequence[Pair]) -> float:
+    """Return the count-based amplification from the training targets to generated text."""
     texts = (
         text
         for seed, batch in enumerate(batches(test, BATCH, random.Random(0)))
@@ -75,7 +85,7 @@ def generated_amplification(model: Seq2Seq, train: Sequence[Pair], test: Sequenc
 
 
 def _of_neutral_words(vocabulary: Vocabulary, scores: Tensor, counts: Tensor) -> Tensor:
-    """Not a number for a word that is gendered, rare or no word."""
+    """Return `scores` with NaN for each token that is gendered, rare or not a word."""
     neutral = torch.tensor(vocabulary.genders) == Gender.NONE
     words = torch.tensor([word.isalpha() and word not in MARKERS for word in vocabulary.words])
     return scores.where(neutral & words & (counts >= FEWEST), torch.nan)

@@ -1,4 +1,4 @@
-"""The memory (K, V, G) of the paper's section 2."""
+"""The memory of keys, values and genders (K, V, G) from the paper's section 2."""
 
 import torch
 from torch import Tensor
@@ -20,7 +20,7 @@ class Memory(torch.nn.Module):
 
     @torch.no_grad()
     def region(self, states: Tensor) -> Tensor:
-        """For each row of `states`, the positions of its Fair Region."""
+        """Return the positions of the entries in the Fair Region of each row of `states`."""
 
         def nearest(gender: Gender, count: int) -> Tensor:
             (members,) = torch.where(self.genders == gender)
@@ -30,7 +30,10 @@ class Memory(torch.nn.Module):
         return torch.cat(fair_region(nearest, self.neighbours), dim=1)
 
     def read(self, states: Tensor, words: torch.nn.Embedding) -> Tensor:
-        """Attention over each row's region: its keys, and the embeddings of their values."""
+        """Attend over each row's Fair Region, and return the weighted sum of its entries.
+
+        An entry contributes its key plus the embedding of its value.
+        """
         region = self.region(states)
         likeness = states @ self.keys.T
         weights = torch.zeros_like(likeness).scatter(
@@ -41,7 +44,10 @@ class Memory(torch.nn.Module):
 
     @torch.no_grad()
     def write(self, states: Tensor, values: Tensor, genders: Tensor) -> None:
-        """Rows that share a nearest key move it by their mean, and the last names its value."""
+        """Move the nearest key towards each row of `states`, and store its value and gender.
+
+        Rows that share a nearest key move it by their mean, and the last sets its value and gender.
+        """
         states = normalize(states)
         written, slots = torch.unique((states @ self.keys.T).argmax(1), return_inverse=True)
         sums = states.new_zeros(len(written), states.shape[1]).index_add(0, slots, states)

@@ -1,4 +1,4 @@
-"""The three models, and their sizes."""
+"""The three model architectures, and presets for their sizes and training settings."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -13,13 +13,13 @@ class Architecture(StrEnum):
 @dataclass(frozen=True)
 class Preset:
     vocabulary: int
-    width: int  # of an embedding, and of each direction of an LSTM
+    width: int  # the size of an embedding, and of each direction of an LSTM
     layers: int
     entries: int
     learning_rate: float
     epochs: int
-    spread: float | None = None  # of the uniform initial weights, instead of PyTorch's own
-    neighbours: int = 5  # the paper gives no n
+    spread: float | None = None  # the bound on uniform initial weights, or None for the defaults
+    neighbours: int = 5  # the paper's n, for which it gives no value
     dropout: float = 0.05
     batch: int = 32
 

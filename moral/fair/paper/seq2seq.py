@@ -1,4 +1,4 @@
-"""Seq2Seq, alone, with attention, or with a Fair Region (the paper's sections 3 and 5.2)."""
+"""The Seq2Seq model: plain, with attention or with a Fair Region (paper sections 3 and 5.2)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,16 +15,19 @@ from moral.fair.paper.presets import Architecture, Preset
 
 @dataclass(frozen=True)
 class Reading:
-    """A row for each word of the targets, without padding."""
+    """The result of a forward pass, with a row for each target word and none for padding."""
 
-    given: Tensor  # the word before
+    given: Tensor  # the previous word, which is the decoder's input
     wanted: Tensor
-    states: Tensor  # the decoder's
+    states: Tensor  # the decoder's hidden states
     outputs: Tensor  # what the next word is predicted from: h_fair, with a Fair Region
 
 
 class Seq2Seq(nn.Module):
-    """The decoder runs one way. A bidirectional one would see the word that it must predict."""
+    """An LSTM encoder and decoder that predict a sentence from the one before it.
+
+    The decoder is unidirectional. A bidirectional one would see the word that it must predict.
+    """
 
     genders: Tensor
 
@@ -39,7 +42,7 @@ class Seq2Seq(nn.Module):
         self.encoder = nn.LSTM(width, width, layers, batch_first=True, bidirectional=True)
         self.decoder = nn.LSTM(width, width, layers, batch_first=True)
         self.mix = nn.Linear(width * (1 if architecture is Architecture.SEQ2SEQ else 2), width)
-        self.level = nn.LayerNorm(width, elementwise_affine=False)  # or the tanh saturates
+        self.level = nn.LayerNorm(width, elementwise_affine=False)  # keeps tanh from saturating
         self.predict = nn.Linear(width, len(vocabulary.words))
         if architecture is Architecture.ATTENTION:  # additive, after Bahdanau et al.
             self.query, self.key = nn.Linear(width, width // 4), nn.Linear(width, width // 4)
@@ -50,6 +53,7 @@ class Seq2Seq(nn.Module):
         self.memory = Memory(preset.entries, width, preset.neighbours) if fair else None
 
     def read(self, pairs: Sequence[Pair]) -> Reading:
+        """Run a forward pass, giving the decoder the true previous word at each step."""
         encoded, present, state = self._encode([source for source, _ in pairs])
         given = self._padded([[START, *target] for _, target in pairs])
         wanted = self._padded([[*target, END] for _, target in pairs])
@@ -62,12 +66,16 @@ class Seq2Seq(nn.Module):
         return cross_entropy(self.predict(reading.outputs), reading.wanted)
 
     def remember(self, reading: Reading) -> None:
+        """Write the decoder's states and their target words to the memory, if there is one."""
         if self.memory:
             self.memory.write(reading.states, reading.wanted, self.genders[reading.wanted])
 
     @torch.no_grad()
     def generate(self, sources: Sequence[list[int]], seed: int = 0) -> list[list[int]]:
-        """Sampled, since the likeliest word each time gives nearly one sentence for any source."""
+        """Generate a sentence to follow each source.
+
+        Words are sampled, because greedy decoding gives nearly the same sentence for any source.
+        """
         chance = torch.Generator(self.genders.device).manual_seed(seed)
         encoded, present, state = self._encode(sources)
         words = [self._padded([[START]] * len(sources))]
@@ -80,7 +88,10 @@ class Seq2Seq(nn.Module):
         return [row[: row.index(END)] for row in rows]
 
     def _encode(self, sources: Sequence[list[int]]) -> tuple[Tensor, Tensor, tuple[Tensor, ...]]:
-        """The two directions are summed."""
+        """Return the encoder's outputs, a mask of the real words, and its final state.
+
+        The forward and backward directions are summed.
+        """
         words, lengths = self._padded(sources), torch.tensor(list(map(len, sources)))
         embedded = self.dropout(self.words(words))
         packed = pack_padded_sequence(embedded, lengths, batch_first=True, enforce_sorted=False)

@@ -1,4 +1,4 @@
-"""Training a model, in steps that can be saved and resumed."""
+"""Trains a model in steps that can be saved and resumed."""
 
 import random
 import time
@@ -21,6 +21,8 @@ SAVE_SECONDS = 30
 
 @dataclass
 class Run:
+    """A training run: the model, its optimiser and its progress."""
+
     model: Seq2Seq
     optimiser: torch.optim.Optimizer
     preset: Preset
@@ -66,7 +68,8 @@ class Run:
         draft.replace(path)
 
     def step(self, batch: Sequence[Pair]) -> float:
-        torch.manual_seed(hash((self.seed, self.steps)))  # so that a resumed run is the same run
+        """Train on one batch, and return its loss."""
+        torch.manual_seed(hash((self.seed, self.steps)))  # makes a resumed run reproducible
         reading = self.model.train().read(batch)
         loss = self.model.loss(reading)
         self.optimiser.zero_grad()
@@ -78,7 +81,10 @@ class Run:
         return loss.item()
 
     def train(self, pairs: Sequence[Pair], epochs: int, path: Path | None = None) -> None:
-        """Goes on from where it stopped, until it has seen `pairs` `epochs` times."""
+        """Train from the current step until `epochs` passes over `pairs` are complete.
+
+        If `path` is given, the run is saved there periodically and at the end.
+        """
         chance, saved = random.Random(self.seed), time.monotonic()
         plan = [batch for _ in range(epochs) for batch in batches(pairs, self.preset.batch, chance)]
         name = self.model.architecture.value
@@ -91,7 +97,7 @@ class Run:
 
 
 def batches(pairs: Sequence[Pair], size: int, chance: random.Random) -> list[list[Pair]]:
-    """Shuffled, with targets of about one length together."""
+    """Return shuffled batches, each with targets of about the same length."""
     ordered = sorted(pairs, key=lambda pair: len(pair[1]) + chance.uniform(0, 4))
     found = [ordered[start : start + size] for start in range(0, len(ordered), size)]
     return chance.sample(found, len(found))
