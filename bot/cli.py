@@ -1,4 +1,7 @@
-"""The command line's grammar. It imports nothing else until a command runs, so help is quick."""
+"""Defines the command line's arguments and runs the chosen command.
+
+A command's module is imported only when it runs, so that help is quick.
+"""
 
 import argparse
 import os
@@ -18,6 +21,8 @@ if TYPE_CHECKING:
 
 
 class Parser(argparse.ArgumentParser):
+    """An argument parser that reports a usage error in one line."""
+
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message}. Run: {self.prog} --help\n")
 
@@ -25,7 +30,10 @@ class Parser(argparse.ArgumentParser):
 def main(
     argv: Sequence[str] | None = None, models: "Callable[[Settings], Models] | None" = None
 ) -> int:
-    """`models` makes the models from the settings, in place of the real ones."""
+    """Run a command and return its exit status.
+
+    If given, `models` builds the models from the settings, in place of the real ones.
+    """
     arguments = parser().parse_args(argv)
     module, function = arguments.run.split(".")
     try:
@@ -35,10 +43,10 @@ def main(
         sys.stdout.flush()
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # as with `| head`
+    except BrokenPipeError:  # the reader closed the pipe, as `| head` does
         _discard(sys.stdout)
         return 141
-    except Exception as error:  # noqa: BLE001 - its message might quote a quandary
+    except Exception as error:  # noqa: BLE001 - the error's message might quote a quandary
         return _report(error)
     return status
 
@@ -229,12 +237,14 @@ def _command(commands: "Commands", name: str, run: str, summary: str) -> Parser:
 
 
 def _group(commands: "Commands", name: str, summary: str, default: str = "") -> "Commands":
+    """Add a command that has subcommands. `default` runs if none of them is given."""
     group = _command(commands, name, default, summary)
     group.set_defaults(json=False, clauses=False)
     return group.add_subparsers(required=not default, metavar="COMMAND")
 
 
 def _reading(commands: "Commands", name: str, run: str, summary: str) -> Parser:
+    """Add a command that reads a text or a batch file, and can print JSON."""
     command = _command(commands, name, run, summary)
     source = command.add_mutually_exclusive_group(required=True)
     source.add_argument("text", nargs="?", metavar="TEXT", help="or - for standard input")

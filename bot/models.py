@@ -1,4 +1,7 @@
-"""The one module that picks concrete classes. Nothing heavy is imported until it is asked for."""
+"""Builds the models. This is the only module that chooses their concrete classes.
+
+Heavy libraries are imported only when a model needs them.
+"""
 
 import threading
 from collections import defaultdict
@@ -28,7 +31,10 @@ _T = TypeVar("_T")
 
 
 class Models:
-    """Loads each model on first use, once, from any thread. Raises `QuandaryError`."""
+    """Loads each model once, on first use, from any thread.
+
+    A failure to load raises `QuandaryError`.
+    """
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
@@ -96,7 +102,7 @@ class Models:
         from index.casebook.search import Casebook
         from index.library.values import Values
 
-        self._index_manager.current()  # a bad index is reported before the long wait for the models
+        self._index_manager.current()  # report a bad index before the long wait for the models
         casebook = self._once("casebook", lambda: Casebook.from_files(self.direction.encoder))
         sides = Sides(self.classifier(SIDES))
         reader = Reader(casebook, sides, Weigher(self.classifier(WEIGHING)), self.judge)
@@ -115,18 +121,23 @@ class Models:
         return self._once(adapter.name, lambda: Classifier.from_store(self._store, base, adapter))
 
     def handbook(self, documents: Sequence["Document"], embedded: bytes) -> "Handbook":
-        """Its encoder is the fixed one, so that stored vectors outlast a change of the index's."""
+        """Return a searchable handbook of the documents and their stored vectors.
+
+        It uses the moral direction's fixed encoder, so that the vectors stay valid when the index's
+        encoder changes.
+        """
         from index.policy.handbook import Handbook
 
         return Handbook(documents, embedded, self.direction.encoder, self.classifier(POLICY))
 
     def embed_policy(self, document: "Document") -> bytes:
+        """Return the vectors of the document's clauses, in the form that `handbook` takes."""
         from index.policy.handbook import embed
 
         return embed(self.direction.encoder, document)
 
     def forget(self) -> None:
-        """Drop what is cached of anyone's text, without loading anything."""
+        """Drop any user text that the language model has cached, without loading a model."""
         if writer := self._loaded.get("writer"):
             writer.forget()
 
@@ -135,7 +146,10 @@ class Models:
         return self.ranker.search(text, top, source)
 
     def build_index(self, corpora: Sequence[Path] = (), *, only: bool = False) -> Summary:
-        """With no files, downloads both corpora. A running bot picks the new index up."""
+        """Index the given files, or download and index both corpora if none are given.
+
+        A running bot picks up the new index.
+        """
         from index.download import fetch_corpora
 
         settings = self._settings
@@ -148,20 +162,24 @@ class Models:
         return self._index_manager.remove(reference)
 
     def index_summary(self) -> Summary:
-        """Loads no model."""
+        """Return a summary of the index, without loading a model."""
         return self._index_manager.summary()
 
     def warm(self) -> None:
-        """Fetch, convert and load everything."""
+        """Fetch, convert and load the models that triage and the adviser use."""
         _ = self.triage, self.adviser
 
     @property
     def works_ahead(self) -> bool:
-        """A hosted model would charge for answers that nobody approves."""
+        """Return whether an answer may be written before the asker approves it.
+
+        Only a local model does this, since a hosted one would charge for unapproved answers.
+        """
         return not self._settings.model_url
 
     @property
     def ready(self) -> bool:
+        """Return whether the danger detector, judge, scorer and language model are loaded."""
         return {"danger", "judge", "scorer", "writer"} <= self._loaded.keys()
 
     def missing(self) -> list[str]:
@@ -214,7 +232,10 @@ class Models:
         )
 
     def _once(self, name: str, load: Callable[[], _T]) -> _T:
-        """Each has a lock of its own, so that triage never waits for the language model."""
+        """Return the named model, loading it on first use.
+
+        Each model has its own lock, so that triage never waits for the language model to load.
+        """
         with self._locks[name]:
             if name not in self._loaded:
                 self._loaded[name] = load()

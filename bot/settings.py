@@ -1,4 +1,7 @@
-"""The one module that reads settings: the environment variables of `docs/settings.md`."""
+"""Reads the settings from the environment variables listed in `docs/settings.md`.
+
+No other module reads settings.
+"""
 
 import difflib
 import os
@@ -102,9 +105,10 @@ class Settings(BaseSettings):
 
 
 def read_settings() -> Settings:
+    """Return the settings, or raise `QuandaryError` if a variable is misspelt or invalid."""
     known = [name.upper() for name in Settings.model_fields]
     for given in (name.upper() for name in os.environ if name.upper().startswith("QUANDARY_")):
-        # Only a near miss is refused, since Kubernetes names variables after a service.
+        # Refuse only likely typos, since Kubernetes adds variables named after the service.
         meant = difflib.get_close_matches(name := given.removeprefix("QUANDARY_"), known, 1, 0.8)
         if meant and name not in known:
             raise QuandaryError(f"{given} is no setting. Did you mean QUANDARY_{meant[0]}?")

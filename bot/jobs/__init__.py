@@ -1,1 +1,1 @@
-"""The slow work that follows an event."""
+"""Jobs, which do the slow work that follows an event."""

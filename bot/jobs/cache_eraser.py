@@ -1,4 +1,4 @@
-"""What this process's models may have cached of people's text, so that it goes with the text."""
+"""Clears this process's model caches when text that they may hold is deleted or edited."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -12,6 +12,8 @@ REMEMBERED = 64
 
 
 class CacheEraser:
+    """Tracks the texts given to the models, and calls `forget` when one is no longer stored."""
+
     def __init__(self, database: Database, forget: Callable[[], None]) -> None:
         self._database, self._forget = database, forget
         self._given: dict[str, set[str]] = {}
@@ -19,7 +21,10 @@ class CacheEraser:
 
     @contextmanager
     def of(self, case: Case) -> Iterator[None]:
-        """A job that was running during a deletion may fill the cache again, so look afterwards."""
+        """Wrap a job on the case, then record the case's texts and check that they still exist.
+
+        The check comes last because a job that runs during a deletion may refill the cache.
+        """
         try:
             yield
         finally:
@@ -32,7 +37,10 @@ class CacheEraser:
             self.clear(case.id)
 
     def clear(self, *case_ids: str) -> None:
-        """If any text has been deleted or edited since, through this replica or another."""
+        """Clear the caches if a tracked text has been deleted or edited, on any replica.
+
+        With no case ids, every tracked case is checked.
+        """
         with self._lock:
             given = {one: self._given.get(one, set()) for one in case_ids or self._given}
         if not given:

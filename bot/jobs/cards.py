@@ -1,4 +1,4 @@
-"""What goes on a card: the organisation's rules that apply, then general principles."""
+"""Chooses what a card offers: the organisation's applicable rules, then general principles."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -18,6 +18,8 @@ RULES = 2
 
 @dataclass(frozen=True)
 class Card:
+    """The principles offered to an asker, and the positions of the preselected ones."""
+
     framing: Framing
     offers: tuple[Offer, ...]  # all cleared by the gate
     preselected: tuple[int, ...]
@@ -37,8 +39,9 @@ class Cards:
         framing: Framing | None = None,
         shown: Iterable[str] = (),
         *,
-        outsiders: bool = False,  # can read it, and the organisation's rules are not for them
+        outsiders: bool = False,  # outsiders can read the card, so omit the organisation's rules
     ) -> Card:
+        """Return a card for the quandary, leaving out retired principles and those in `shown`."""
         with self.database.reading() as db:
             exclude = {*shown, *retired.listed(db).values()}
         adviser = self.models.adviser

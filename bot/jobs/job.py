@@ -1,4 +1,7 @@
-"""A job is ids alone, so neither the queue nor its history ever holds what someone wrote."""
+"""Defines a job and the interface that dispatches jobs.
+
+A job refers to text only by id, so neither the queue nor its history holds what anyone wrote.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,21 +25,21 @@ class Job:
     remark: Remark | None = None
     minutes: int = 0
     in_place: bool = False
-    key: str = ""  # two jobs with one key are one job
+    key: str = ""  # jobs with the same nonempty key are queued only once
     tries: int = 0
-    due: float = 0  # its place in line, if it waits for the language model
+    due: float = 0  # the time that orders it on the waitlist for the language model, or 0
 
 
 class Dispatcher(Protocol):
     def enqueue(self, db: sa.Connection, jobs: Sequence[Job]) -> None:
-        """Called inside the transaction that changes the case."""
+        """Queue the jobs, inside the transaction that changes the case."""
 
     def start(self, jobs: Sequence[Job]) -> None:
-        """Called once that transaction has committed."""
+        """Start the jobs, once the transaction that queued them has committed."""
 
 
 class TryLaterError(QuandaryError):
-    """Slack or the database is busy or out of reach. A queued job is run again."""
+    """Raised when Slack or the database is busy or unreachable. A queued job is then retried."""
 
     def __init__(self, reason: str, seconds: float | None = None) -> None:
         super().__init__(reason)

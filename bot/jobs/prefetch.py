@@ -1,4 +1,7 @@
-"""Writes the preselected answer while the asker reads the card. Only an approval shows it."""
+"""Writes the answer for the preselected principles while the asker reads the card.
+
+The answer is shown only if the asker approves those principles.
+"""
 
 import logging
 import threading
@@ -31,13 +34,14 @@ class _Draft:
                 self.key = None
 
     def whole(self) -> Paragraphs:
+        """Yield the paragraphs already written, then the rest."""
         with closing(self.rest):
             yield from self.written
             yield from self.rest
 
 
 class AnswerPrefetch:
-    """One answer at a time: the latest card's."""
+    """Writes one answer at a time in a background thread, for the latest card."""
 
     def __init__(self) -> None:
         self._draft: _Draft | None = None
@@ -47,14 +51,17 @@ class AnswerPrefetch:
         threading.Thread(target=self._draft.write, name="ahead", daemon=True).start()
 
     def pause(self) -> None:
-        """Waits for the paragraph in hand, and no longer."""
+        """Stop writing, and wait only for the current paragraph to finish."""
         if draft := self._draft:
             draft.wanted = False
             with draft.writing:
                 pass
 
     def take(self, key: object) -> Paragraphs | None:
-        """What is written already, and then the rest."""
+        """Return the prefetched answer, or None if there is none for this key.
+
+        The generator yields the paragraphs already written, and then writes the rest.
+        """
         self.pause()
         if (draft := self._draft) is None or draft.key != key:
             return None

@@ -1,4 +1,4 @@
-"""Durable jobs, on DBOS queues in the same database as the cases."""
+"""Runs durable jobs on DBOS queues, in the same database as the cases."""
 
 import logging
 import threading
@@ -25,11 +25,11 @@ log = logging.getLogger(__name__)
 APPLICATION = "quandary"
 # DBOS runs only the jobs of its own version, which by default is a hash of the code.
 VERSION = "1"
-MAX_TRIES = 300  # about a day, at the longest wait
+MAX_TRIES = 300  # about a day of retries at LONGEST_WAIT seconds each
 LONGEST_WAIT = 300
 DRAIN_SECONDS = 120
-RESTARTS = 3  # of a job whose worker died, before it is parked
-EPOCH = 1_700_000_000  # a priority has 31 bits
+RESTARTS = 3  # restarts of a job whose worker died, before it becomes a dead letter
+EPOCH = 1_700_000_000  # subtracted from a job's due time, so that its priority fits in 31 bits
 _JSON = TypeAdapter(Job)
 # Triage and sending have queues of their own, so that help never waits behind an answer.
 _QUEUES = {
@@ -46,7 +46,7 @@ _QUEUES = {
 
 
 class Queues:
-    """Any process can enqueue. Only one that has called `launch` runs jobs."""
+    """The job queues. Any process can enqueue, but only one that calls `launch` runs jobs."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -77,13 +77,19 @@ class Queues:
             self._client.enqueue_in_transaction(db, options, _JSON.dump_json(job).decode())
 
     def start(self, jobs: Sequence[Job]) -> None:
-        """Only another process's jobs wait for a poll, since polling takes CPU from the models."""
+        """Wake this process's queues for the jobs, so that they do not wait for a poll.
+
+        Frequent polling takes CPU from the models. Only jobs from another process wait for a poll.
+        """
         with self._lock:
             for name in {_QUEUES[job.task] for job in jobs if self._running}:
                 DBOS.wake_queue(name)
 
     def prepare(self, thinkers: int) -> None:
-        """Creates DBOS's tables and the queues."""
+        """Create DBOS's tables and the queues.
+
+        `thinkers` is how many language model jobs one worker may run at once.
+        """
         with nullcontext() if self._database.shared else FileLock(f"{self._file}.lock", mode=0o600):
             DBOS.migrate(self._url)
         workers = {"think": thinkers, "send": 16, "admit": 1}
@@ -96,6 +102,7 @@ class Queues:
             )
 
     def launch(self, name: str, run: Callable[[Job], None], sweep: Callable[[], None]) -> None:
+        """Start running jobs as the replica `name`, and schedule `sweep` for every ten minutes."""
         DBOS(
             config={
                 "name": APPLICATION,
@@ -124,7 +131,10 @@ class Queues:
         self._running = True
 
     def stop(self) -> None:
-        """Lets running jobs finish. Any that are cut off run again at the next launch."""
+        """Stop the queues, and give running jobs `DRAIN_SECONDS` to finish.
+
+        A job that is cut off runs again at the next launch.
+        """
         with self._lock:
             self._running = False
             patience = DRAIN_SECONDS if self._active else 0  # DBOS waits a second even if idle
@@ -132,15 +142,16 @@ class Queues:
         self._stopped.set()
 
     def workers(self) -> set[str]:
-        """The names of the replicas that hold jobs."""
+        """Return the names of the replicas that have started jobs and not finished them."""
         held = self._client.list_workflows(status="PENDING", load_input=False, load_output=False)
         return {job.executor_id for job in held if job.executor_id}
 
     def take_over(self, silent: list[str]) -> int:
-        """Puts those replicas' jobs back in their queues."""
+        """Requeue the unfinished jobs of the `silent` replicas, and return how many there were."""
         return len(DBOS.recover_workflows(silent))
 
     def clear_parked(self, give_up: Callable[[Job], None]) -> None:
+        """Pass each dead-letter job to `give_up`, then delete it."""
         for parked in self._client.list_workflows(status="MAX_RECOVERY_ATTEMPTS_EXCEEDED"):
             if parked.name == "job" and parked.input:
                 job = _JSON.validate_json(parked.input["args"][0])
@@ -157,17 +168,20 @@ class Queues:
             try:
                 outcome = self._outcome(run, job)
                 break
-            except OUTAGES:  # there is nowhere to queue it, so it waits here
+            except OUTAGES:  # the job cannot be requeued without the database, so retry here
                 log.warning("A job is waiting for the database.", extra=_about(job))
                 if self._stopped.wait(1):
-                    raise SystemExit from None  # which leaves it for the next launch
+                    raise SystemExit from None  # this leaves the job for the next launch
         with self._lock:
             self._active -= 1
         metrics.JOBS.labels(job.task, outcome).observe(time.monotonic() - started)
         threading.Thread(target=self._start_next, args=(job,), daemon=True).start()
 
     def _outcome(self, run: Callable[[Job], None], job: Job) -> str:
-        """No other error is raised, since DBOS would store it, and an error can quote text."""
+        """Run the job, and return "done", "delayed" or "failed".
+
+        Only a database outage is raised. DBOS stores a raised error, and errors can quote text.
+        """
         try:
             run(job)
         except OUTAGES:
@@ -185,7 +199,10 @@ class Queues:
         return "done"
 
     def _start_next(self, finished: Job) -> None:
-        """The next job can start only when DBOS has recorded this one, and it does not say when."""
+        """Wake the finished job's queue a few times, so that the next job starts promptly.
+
+        The next job can start only after DBOS has recorded this one, and DBOS does not signal that.
+        """
         for pause in (0.015, 0.05, 0.2):
             time.sleep(pause)
             self.start([finished])
@@ -196,6 +213,7 @@ def _about(job: Job) -> dict[str, str]:
 
 
 def _sweep(sweep: Callable[[], None]) -> None:
+    """Run `sweep`, then delete the records of successful jobs too old to be delivered again."""
     try:
         sweep()
     except Exception:

@@ -1,4 +1,4 @@
-"""One worker among several: its name, its pulse, and its watch on the others."""
+"""Names a replica, records its heartbeat, and takes over the jobs of replicas that stop."""
 
 import hashlib
 import itertools
@@ -19,12 +19,15 @@ from bot.store.database import Database
 
 log = logging.getLogger(__name__)
 
-SILENCE = 20  # seconds with no pulse, after which a replica's jobs are taken
+SILENCE = 20  # seconds without a heartbeat, after which a replica's jobs are taken over
 
 
 @contextmanager
 def name_in(home: Path) -> Iterator[str]:
-    """A restarted process gets its old name back, and with it, at once, its unfinished jobs."""
+    """Yield a replica name that no other running process has, and hold it with a lock file.
+
+    A restarted process gets its old name back, and so resumes its unfinished jobs at once.
+    """
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     where = f"{socket.gethostname()} {uuid.getnode()} {home.resolve()}"
     for seat in itertools.count():
@@ -52,7 +55,9 @@ class Replica:
         self._heard: dict[str, tuple[int | None, float]] = {}
 
     def beat(self) -> None:
-        # After a failure or a stall, nobody may have reached the database, so the watch restarts.
+        """Record a heartbeat, and requeue the jobs of replicas whose heartbeats have stopped."""
+        # After a failure or a stall, time the other replicas' silence from zero again, because
+        # they may have been unable to reach the database too.
         now = self._clock()
         heard = self._heard if now - self._last < SILENCE / 2 else {}
         self._heard, self._last = {}, now

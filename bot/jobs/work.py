@@ -1,4 +1,7 @@
-"""The jobs that use models. Each reads its case, does the slow part, and submits what it found."""
+"""Runs the jobs that use models.
+
+Each job reads its case, does the slow work, and submits the result to the case service.
+"""
 
 import logging
 from collections import deque
@@ -46,11 +49,15 @@ class Work:
         )
         self.eraser = CacheEraser(case_service.database, self._forget)
         self.prefetch = AnswerPrefetch()
-        # Turns that `_look_for_danger` has read, which the next job need not read again.
+        # Turns that `_look_for_danger` found not urgent, which later jobs need not check again.
         self._not_urgent: deque[tuple[str, int]] = deque(maxlen=1_000)
 
     def run(self, job: Job) -> None:
-        """A failure pauses the turn, which offers the asker a retry, and is then raised."""
+        """Run one job.
+
+        If work on a turn fails, the turn is paused, which offers the asker a retry, and the error
+        is raised. A database outage is raised without pausing, so that the queue retries.
+        """
         if job.task is Task.SCRUB:
             self.eraser.clear()
             self.scrub()
@@ -60,7 +67,8 @@ class Work:
             self._look_for_danger(job)
         if job.task in THINKING:
             self.prefetch.pause()
-            # A crisis, another host or a retired principle may have come while the job waited.
+            # While the job waited, a crisis may have begun, the model's host may have changed,
+            # or a principle may have been retired.
             self._case_service.submit(job.case, Started(job.number, job.revision))
         case = self._case_service.case(job.case)
         if case is None or case.deleted:
@@ -72,6 +80,7 @@ class Work:
                 self._work_on(case, turn, job.task)
 
     def scrub(self) -> None:
+        """Erase deleted text from SQLite's log, or raise `TryLaterError` if a reader blocks it."""
         if not self._case_service.database.scrub():
             raise TryLaterError(
                 "Deleted text is still in SQLite's log, because another program is reading the "
@@ -79,17 +88,17 @@ class Work:
             )
 
     def classify(self, text: str) -> TriageResult:
-        """Triage a text. Only one that is far too long to be accepted is not read whole."""
+        """Triage a text. It is clipped only if it is far too long to be accepted."""
         text = clip(text)
         return (
             self._models.triage.classify(text) if text.strip() else TriageResult(TriageLabel.OTHER)
         )
 
     def _look_for_danger(self, job: Job) -> None:
-        """Triage the asker's other unread messages, so that no job overtakes a crisis in one.
+        """Triage the asker's other unread messages, so that a crisis in one is handled first.
 
-        A message is unread if it met an outage, or if its own job has not finished: the queue
-        does not keep the order of messages that arrive close together.
+        A message is unread if its triage met an outage or has not finished. The queue does not keep
+        the order of messages that arrive close together.
         """
         with self._case_service.database.reading() as db:
             case = cases.load(db, job.case)
@@ -101,7 +110,7 @@ class Work:
                 continue
             try:
                 event = self._triage(other, turn)
-            except Exception:  # one unreadable message must not block everything else of theirs
+            except Exception:  # one unreadable message must not block the asker's other jobs
                 log.exception("Another message of the asker's could not be triaged.")
                 continue
             if event.matters.isdisjoint(URGENT):
@@ -177,10 +186,11 @@ class Work:
                 event = Written(turn.number, turn.revision, position, paragraph)
                 step = self._case_service.submit(case.id, event)
                 if step is None or step.case.turn(turn.number, turn.revision) is None:
-                    return  # finished, held, edited or deleted
+                    return  # the turn was finished, held, edited or deleted
         raise ModelError("The language model's answer ended early. Ask again.")
 
     def _work_ahead(self, step: Step | None, turn: Turn) -> None:
+        """Start prefetching the answer for a new card, if nobody is on the waitlist."""
         if not self._models.works_ahead or turn.purpose or not step or step.case.deleted:
             return
         with self._case_service.database.reading() as db:
@@ -197,6 +207,7 @@ class Work:
         self._models.forget()
 
     def _settle(self, case: Case, job: Job) -> None:
+        """Clear a reviewed draft through the gate, or override it as the moderator decided."""
         review = case.review(job.number)
         if review is None or review.revision != job.revision:
             return
@@ -219,5 +230,5 @@ class Work:
 
 
 def _key(case: Case, turn: Turn) -> object:
-    """All that an answer depends on."""
+    """Return the prefetch key, which holds everything that an answer depends on."""
     return case.id, case.quandary, case.framing, turn.approved, turn.attempt, turn.purpose

@@ -1,4 +1,4 @@
-"""From a turn to the chains' passages, and from those to paragraphs that the gate has seen."""
+"""Asks the adviser for a turn's passages, and puts each one through the gate."""
 
 from collections.abc import Generator
 
@@ -11,7 +11,10 @@ from moral.gate.clearance import Cleared, Gate, Held
 def paragraphs(
     adviser: Adviser, gate: Gate, case: Case, framing: Framing, turn: Turn
 ) -> Generator[Paragraph | Hold, None, None]:
-    """Closing it stops the work."""
+    """Yield each paragraph of the turn's reply, or a `Hold` for one that fails the gate.
+
+    Closing the generator stops the writing.
+    """
     earlier = history(case, turn) if turn.purpose else []
     if turn.purpose in (None, Purpose.PERSPECTIVE):
         principles = [one.principle for one in turn.approved]

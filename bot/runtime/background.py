@@ -1,4 +1,4 @@
-"""Threads that last as long as a `with` block: an event loop, its servers, and repeated chores."""
+"""Background threads that last for a `with` block: an event loop, servers and periodic tasks."""
 
 import asyncio
 import logging
@@ -19,13 +19,17 @@ _T = TypeVar("_T")
 
 @dataclass(frozen=True)
 class Loop:
+    """A handle on an event loop that runs in another thread."""
+
     loop: asyncio.AbstractEventLoop
 
     def run(self, work: Coroutine[Any, Any, _T]) -> _T:
+        """Run the coroutine on the loop, and wait for its result."""
         return asyncio.run_coroutine_threadsafe(work, self.loop).result()
 
     @contextmanager
     def serving(self, app: web.Application, host: str, port: int, setting: str) -> Iterator[None]:
+        """Serve the app during the block. If it cannot listen, the error names `setting`."""
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=5)
         self.run(runner.setup())
         try:
@@ -63,6 +67,8 @@ def event_loop() -> Iterator[Loop]:
 
 @contextmanager
 def every(seconds: float, chore: Callable[[], None]) -> Iterator[None]:
+    """Call `chore` at this interval in a background thread, logging any failure."""
+
     def repeat() -> None:
         while not ended.wait(seconds):
             try:

@@ -1,4 +1,4 @@
-"""Liveness, readiness and metrics, for whatever supervises the process."""
+"""Serves liveness, readiness and metrics to whatever supervises the process."""
 
 import time
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from bot.runtime import metrics
 
 STALLED_AFTER = 20
-DEAD_AFTER = 300  # seconds without a socket, or without a pulse, after which a restart may help
+DEAD_AFTER = 300  # seconds without a socket or a heartbeat, after which a restart may help
 
 
 class Health:
@@ -25,13 +25,19 @@ class Health:
         metrics.READY.labels(part).set(works)
 
     def readiness(self) -> dict[str, bool]:
-        """The pulse stalls when the database neither answers nor refuses."""
+        """Return whether each part works, including whether the heartbeat is recent.
+
+        The heartbeat stalls when the database neither answers nor refuses a request.
+        """
         return self._parts | {
             "pulse": self._last_good.get("pulse", 0) > self._clock() - STALLED_AFTER
         }
 
     def liveness(self) -> dict[str, bool]:
-        """A restart cures neither a database that is down nor a model that is still loading."""
+        """Return whether the socket and the heartbeat have worked in the last `DEAD_AFTER` seconds.
+
+        Other parts are left out: a restart does not help a database outage or a loading model.
+        """
         oldest = self._clock() - DEAD_AFTER
         return {
             part: at > oldest for part, at in self._last_good.items() if part in ("socket", "pulse")

@@ -1,4 +1,4 @@
-"""Logging that cannot hold a quandary, an answer or a token."""
+"""Configures logging so that no quandary, answer or token is logged."""
 
 import json
 import logging
@@ -9,12 +9,15 @@ from datetime import UTC, datetime
 from inference.disk import DiskFullError, causes, is_disk_full
 from inference.errors import QuandaryError
 
-# DBOS sees only ids. Any other library may quote a payload or a prompt.
+# Loggers whose messages are kept. DBOS sees only ids, but other libraries may quote user text.
 _TRUSTED = ("bot", "chains", "index", "inference", "moral", "dbos")
 
 
 class Discreet(logging.Formatter):
-    """Says where a library's message or an exception came from, and not what it said."""
+    """A formatter that replaces text that may be private with where it came from.
+
+    This applies to messages from untrusted libraries and to unexpected exceptions.
+    """
 
     def __init__(self, *, structured: bool) -> None:
         super().__init__()
@@ -25,7 +28,7 @@ class Discreet(logging.Formatter):
         place = f"in {record.funcName} ({record.filename}:{record.lineno})"
         error = record.exc_info[1] if record.exc_info else None
         if error is None and (handled := sys.exception()) and is_disk_full(handled):
-            error = handled  # a warning that the database is out of reach should say why
+            error = handled  # so that a warning about an unreachable database gives the cause
         fields = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname,
@@ -40,7 +43,7 @@ class Discreet(logging.Formatter):
 
 
 def describe(error: BaseException) -> str:
-    """Return the error's fix if it has one, and otherwise only its type and where it arose."""
+    """Return an expected error's message, or only the type and traceback of any other."""
     if is_disk_full(error):
         return _describe_full_disk(error)
     if isinstance(error, QuandaryError):
@@ -66,5 +69,5 @@ def configure(level: int, *, structured: bool = False) -> None:
     handler.setFormatter(Discreet(structured=structured))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("bot").setLevel(level)
-    dbos = logging.getLogger("dbos")  # it would otherwise add a handler of its own
+    dbos = logging.getLogger("dbos")  # DBOS adds its own handler if this logger has none
     dbos.handlers, dbos.propagate = [handler], False

@@ -1,4 +1,4 @@
-"""Loading the models and indexing the corpora, while the bot already answers."""
+"""Loads the models and indexes the corpora while the bot is already answering."""
 
 import logging
 import threading
@@ -12,6 +12,10 @@ RETRY_SECONDS = (30, 60, 300, 900, 3600)
 
 
 def complete_index(models: Models, index: SharedIndex) -> None:
+    """Pull the shared index, and index the corpora if any is missing.
+
+    An index that was built with `--only` is left as it is.
+    """
     index.pull()
     summary = models.index_summary()
     if summary.missing and not summary.only:
@@ -20,7 +24,10 @@ def complete_index(models: Models, index: SharedIndex) -> None:
 
 
 def prepare(models: Models, index: SharedIndex | None, ended: threading.Event) -> None:
-    """Triage first. Until the corpora are indexed, the built-in library serves."""
+    """Load triage, then the other models, then complete the index, retrying steps that fail.
+
+    Until the corpora are indexed, principles come from the built-in library.
+    """
     steps = [lambda: models.triage, models.warm]
     steps += [lambda: complete_index(models, index)] if index else []
     for pause in RETRY_SECONDS:

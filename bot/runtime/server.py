@@ -1,4 +1,4 @@
-"""The running bot: Slack in front of the desk, and the queues behind it."""
+"""Assembles and runs the bot: the Slack connection, the case service and the job queues."""
 
 import logging
 import threading
@@ -37,34 +37,38 @@ from bot.store.shared_index import SharedIndex
 
 log = logging.getLogger(__name__)
 
-HOSTED_THINKERS = 4  # the local model writes one answer at a time
+HOSTED_THINKERS = 4  # concurrent jobs for a hosted model; the local model runs one at a time
 PULSE_SECONDS = 4
 
 
 @dataclass
 class Server:
+    """The running bot's shared state and periodic maintenance."""
+
     case_service: CaseService
     sender: Sender
     health: Health = field(default_factory=Health)
     ended: threading.Event = field(default_factory=threading.Event)
-    failure: str = ""  # why it must end
+    failure: str = ""  # the reason that the server has to stop, if any
     chores: list[Callable[[], None]] = field(default_factory=list)
     probes: dict[str, Callable[[], bool]] = field(default_factory=dict)
 
     def sweep(self) -> None:
+        """Apply the retention rules, finish pending deletions, and empty SQLite's log."""
         retention.sweep(self.case_service)
         retention.purge_uninstalled(self.case_service, self._is_back)
         retention.finish_deletions(self.case_service)
         self.case_service.database.scrub()
 
     def pulse(self) -> None:
+        """Run one heartbeat: report health, check for a newer schema, and run the chores."""
         self.health.report("pulse", True)
         for part, works in list(self.probes.items()):
             self.health.report(part, works())
         try:
             if (
                 self.case_service.database.outgrown()
-            ):  # this release could not read the newer one's cases
+            ):  # this release could not read the cases that a newer release writes
                 self.failure = NEWER
                 self.ended.set()
             with self.case_service.database.reading() as db:
@@ -78,6 +82,7 @@ class Server:
             self.health.report("database", True)
 
     def _is_back(self, workspace: str) -> bool:
+        """Return whether the token works for this workspace, as it does after a reinstall."""
         try:
             return self.sender.identify().workspace == workspace
         except (TryLaterError, RefusedError):
@@ -88,6 +93,7 @@ class Server:
 def running(
     settings: Settings, models: Models, clock: Callable[[], float] = time.time
 ) -> Iterator[Server]:
+    """Start the bot in its configured role, and stop it when the block ends."""
     token, secret = credentials(settings)
     builder = NoticeBuilder(settings, lambda: models.judge)
     sender = Sender.from_settings(settings, builder)
@@ -97,14 +103,14 @@ def running(
         queues = Queues(database)
         server = Server(CaseService(settings, database, queues, clock), sender)
         queues.prepare(HOSTED_THINKERS if settings.model_url else 1)
-        server.sweep()  # before the token is checked, since an uninstall must still lead to a purge
+        server.sweep()  # before sign-in, so that an uninstalled workspace is still purged
         install = sign_in(sender, database)
         loop = stack.enter_context(event_loop())
         server.health.report("started", False)
         if port := settings.health_port:
             health = server.health.app()
             stack.enter_context(loop.serving(health, settings.listen, port, "QUANDARY_HEALTH_PORT"))
-        stack.enter_context(every(PULSE_SECONDS, server.pulse))  # it beats on while jobs finish
+        stack.enter_context(every(PULSE_SECONDS, server.pulse))  # continues while jobs finish
         buffer = EventBuffer(Listener(server.case_service, builder, sender, install))
         stack.enter_context(every(PULSE_SECONDS, buffer.catch_up))
         if settings.role != "receiver":
@@ -130,6 +136,7 @@ def running(
 
 @contextmanager
 def _working(server: Server, queues: Queues, models: Models, buffer: EventBuffer) -> Iterator[None]:
+    """Run queued jobs in this process until the block ends."""
     case_service, builder, install = (
         server.case_service,
         buffer.listener.builder,
@@ -165,6 +172,8 @@ def _working(server: Server, queues: Queues, models: Models, buffer: EventBuffer
 
 
 def _replay_check(case_service: CaseService, install: Install) -> Callable[[str], bool]:
+    """Return a function that accepts each request signature only once."""
+
     def is_new(signature: str) -> bool:
         with case_service.database.writing(signature) as db:
             return signatures.spend(db, install.workspace, signature, case_service.clock())

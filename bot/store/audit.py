@@ -1,4 +1,4 @@
-"""The audit log. It names moderators and items, and never an asker or any text."""
+"""The audit log. It names moderators and items, but never an asker, and holds no user text."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -26,11 +26,13 @@ def entries(db: sa.Connection) -> Iterator[dict[str, str]]:
 
 
 def tally(db: sa.Connection, workspace: str, name: str, change: int) -> None:
+    """Add `change` to the workspace's running count of this name."""
     insert = upsert(db, tallies).values(workspace=workspace, name=name, total=change)
     added = {"total": tallies.c.total + change}
     db.execute(insert.on_conflict_do_update(index_elements=["workspace", "name"], set_=added))
 
 
 def totals(db: sa.Connection, workspace: str) -> dict[str, int]:
+    """Return the workspace's running counts, by name."""
     rows = db.execute(sa.select(tallies).filter_by(workspace=workspace))
     return {row.name: row.total for row in rows}

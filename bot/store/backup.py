@@ -1,4 +1,7 @@
-"""Copies a SQLite home into a new folder, which appears only once it is whole and checked."""
+"""Backs up the SQLite database and the index to a new folder.
+
+The folder appears only once the copies are complete and checked.
+"""
 
 import hashlib
 import os
@@ -50,7 +53,7 @@ def _write(settings: Settings, folder: Path) -> Backup:
     folder.parent.mkdir(parents=True, exist_ok=True)
     home_id = hashlib.sha256(bytes(settings.home.resolve())).hexdigest()[:8]
     prefix = f".unfinished-backup-{home_id}-"
-    for abandoned in folder.parent.glob(f"{prefix}*"):  # a killed backup's, with people's questions
+    for abandoned in folder.parent.glob(f"{prefix}*"):  # left by a killed backup; holds user text
         shutil.rmtree(abandoned, ignore_errors=True)
     with tempfile.TemporaryDirectory(prefix=prefix, dir=folder.parent) as scratch:
         # Until both copies are checked, neither has the name that Quandary would open.

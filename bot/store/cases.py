@@ -1,4 +1,4 @@
-"""Cases, each stored as one JSON document."""
+"""Stores each case as one JSON document."""
 
 from collections.abc import Collection
 
@@ -23,7 +23,11 @@ def load_all(db: sa.Connection, case_ids: Collection[str]) -> list[Case]:
 
 
 def near(db: sa.Connection, asker: str, place: Place, root: str) -> list[Case]:
-    """The asker's cases that start the place's thread (as `root` would), or are inside it."""
+    """Return the asker's live cases that belong to the place's thread, newest first.
+
+    A case belongs if its id is `root`, if one of its posts starts the thread, or if it was asked
+    inside the thread.
+    """
     theirs = sa.select(cases.c.body).filter_by(workspace=place.workspace, asker=asker).where(_LIVE)
     posted = sa.exists().where(
         posts.c.case_id == cases.c.id, posts.c.channel == place.channel, posts.c.ts == place.thread
@@ -58,13 +62,13 @@ def save(db: sa.Connection, case: Case, now: float) -> None:
 
 
 def asked_by(db: sa.Connection, workspace: str, asker: str, limit: int | None = None) -> list[Case]:
-    """The newest first."""
+    """Return the asker's live cases, newest first."""
     query = sa.select(cases.c.body).filter_by(workspace=workspace, asker=asker).where(_LIVE)
     return _newest_first(db, query.limit(limit))
 
 
 def workspaces(db: sa.Connection, asked_before: float | None = None) -> dict[str, str]:
-    """The workspace of each live case, by the case's id."""
+    """Return the workspace of each live case, by case id."""
     query = sa.select(cases.c.id, cases.c.workspace).where(_LIVE)
     if asked_before is not None:
         query = query.where(cases.c.asked_at <= asked_before)
@@ -72,12 +76,13 @@ def workspaces(db: sa.Connection, asked_before: float | None = None) -> dict[str
 
 
 def still_posted(db: sa.Connection) -> list[str]:
-    """Deleted cases whose messages are not gone yet."""
+    """Return the ids of deleted cases whose Slack messages have not been removed yet."""
     query = sa.select(cases.c.id).where(~_LIVE, sa.exists().where(posts.c.case_id == cases.c.id))
     return list(db.scalars(query))
 
 
 def drop_deleted(db: sa.Connection, before: float) -> None:
+    """Remove the rows of cases that were deleted by `before` and have no messages left."""
     posted = sa.exists().where(posts.c.case_id == cases.c.id)
     db.execute(sa.delete(cases).where(cases.c.deleted_at <= before, ~posted))
 
@@ -86,7 +91,7 @@ def _by_author(db: sa.Connection, case: Case, fragments: list[str]) -> list[Case
     """Return the author's cases whose JSON holds any of the fragments."""
     query = sa.select(cases.c.body).filter_by(workspace=case.place.workspace, asker=case.asker)
     if case.alias == case.id and len(case.turns) == 1:
-        # A batch's line has no history, and must not pay for a search of all the other lines.
+        # A line of a batch has no earlier cases, so skip the slow search of all the other lines.
         query = query.filter_by(id=case.id)
     found = _newest_first(db, query.where(_LIVE, sa.or_(*map(cases.c.body.contains, fragments))))
     return [one for one in found if one.person == case.person]

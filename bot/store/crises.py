@@ -1,4 +1,4 @@
-"""The time of each person's latest crisis, which is kept for 24 hours and holds no text."""
+"""Stores the time of each person's latest crisis for 24 hours, with no text."""
 
 import sqlalchemy as sa
 
@@ -10,7 +10,7 @@ PERIOD = 24 * 3600
 
 
 def start(db: sa.Connection, workspace: str, person: str, now: float) -> None:
-    """Start the person's period afresh, even if they had said that they were safe."""
+    """Restart the person's crisis period, even if they had said that they were safe."""
     fresh = {"at": now, "safe": False}
     insert = upsert(db, crises).values(workspace=workspace, person=person, **fresh)
     db.execute(insert.on_conflict_do_update(index_elements=["workspace", "person"], set_=fresh))

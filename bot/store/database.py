@@ -21,7 +21,8 @@ from inference.errors import QuandaryError
 
 PAGE_SIZE = 4096
 # SQLite leaves stray copies of a row's first page behind when it rebalances a table, even with
-# secure_delete. This pushes all text into overflow pages, which never move and are zeroed.
+# secure_delete. This padding pushes all text into overflow pages, which never move and are
+# zeroed on deletion.
 PADDING = " " * PAGE_SIZE
 FILE = "quandary.sqlite"
 NEWER = "A newer release of Quandary wrote this database. Upgrade Quandary."
@@ -40,7 +41,7 @@ class Database:
         self.engine = engine
         self.shared = engine.dialect.name != "sqlite"
         self._schema: str | None = None
-        # SQLite makes a waiting writer sleep and look again, where a lock wakes it at once.
+        # SQLite makes a waiting writer sleep and retry, whereas a lock wakes it at once.
         self._turn = nullcontext() if self.shared else threading.Lock()
 
     @classmethod
@@ -61,7 +62,10 @@ class Database:
 
     @contextmanager
     def writing(self, key: str) -> Iterator[sa.Connection]:
-        """A transaction that waits for any other with the same key, in any process."""
+        """Open a transaction that waits for any other with the same key, in any process.
+
+        With SQLite, it waits for every other writer, whatever the key.
+        """
         with self._turn, self.engine.begin() as db:
             if self.shared:
                 db.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.func.hashtext(key))))
@@ -70,18 +74,21 @@ class Database:
             yield db
 
     def scrub(self) -> bool:
-        """Empties SQLite's write-ahead log, which keeps old pages. A reader can prevent that."""
+        """Empty SQLite's write-ahead log, and return whether that succeeded.
+
+        The log keeps old pages, and so deleted text. An active reader can prevent emptying it.
+        """
         if self.shared:
             return True
         with self.engine.connect() as db:
-            db.exec_driver_sql("PRAGMA busy_timeout=1000")  # writers, and so acks, wait meanwhile
+            db.exec_driver_sql("PRAGMA busy_timeout=1000")  # short, since it delays writes and acks
             try:
                 return not db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
             finally:
                 db.exec_driver_sql(f"PRAGMA {_PATIENCE}")
 
     def outgrown(self) -> bool:
-        """Whether a newer release has migrated it since it was opened."""
+        """Return whether a newer release has migrated the database since it was opened."""
         with self.reading() as db:
             return _schema(db) != self._schema
 
@@ -97,7 +104,10 @@ class Database:
 
 
 def database_exists(settings: Settings) -> bool:
-    """Return whether there is a database to open. PostgreSQL refuses a wrong name by itself."""
+    """Return whether there is a database to open.
+
+    A PostgreSQL URL always counts, since the server itself refuses a wrong database name.
+    """
     try:
         return bool(settings.database_url or (settings.home / FILE).stat().st_size)
     except (FileNotFoundError, NotADirectoryError):
@@ -119,6 +129,7 @@ def describe_missing(settings: Settings) -> str:
 
 
 def upsert(db: sa.Connection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
+    """Return an INSERT for the connection's dialect, which supports ON CONFLICT clauses."""
     return sqlite.insert(table) if db.dialect.name == "sqlite" else postgresql.insert(table)
 
 
@@ -140,7 +151,7 @@ def _engine(settings: Settings) -> sa.Engine:
     url = sa.URL.create("sqlite", database=str(path))
     engine = sa.create_engine(url, hide_parameters=True, **_POOL)
     sa.event.listen(engine, "connect", _prepare)
-    # SQLite does not wait for another process that is switching a new file to its log.
+    # SQLite does not wait for another process that is switching a new file to WAL mode.
     with FileLock(path.with_suffix(".lock"), mode=0o600):
         engine.connect().close()
     return engine
@@ -157,7 +168,10 @@ def _private_file(home: Path) -> Path:
 
 
 def _limit_locks(connection: DBAPIConnection, _record: object) -> None:
-    """A replica that vanishes in mid-transaction would otherwise keep its locks for hours."""
+    """Make PostgreSQL end a session that is idle in a transaction for 20 seconds.
+
+    A replica that dies during a transaction would otherwise keep its locks for hours.
+    """
     connection.cursor().execute("SET idle_in_transaction_session_timeout = '20s'")
     connection.commit()
 

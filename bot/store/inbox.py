@@ -1,4 +1,4 @@
-"""Events that came in a rush. They are kept as Slack sent them, until a job has read them."""
+"""Stores a burst of events as Slack sent them, until a job has processed them."""
 
 import json
 from collections.abc import Sequence

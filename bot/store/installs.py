@@ -1,4 +1,4 @@
-"""The workspace that the database serves, and those that removed the app."""
+"""Tracks which workspace the database serves, and which workspaces have removed the app."""
 
 import sqlalchemy as sa
 
@@ -9,6 +9,7 @@ from bot.store.tables import informed, uninstalls
 
 
 def another(db: sa.Connection, workspace: str) -> str | None:
+    """Return a different Slack workspace that uses this database and has not uninstalled."""
     where = informed.c.workspace
     others = where.not_in([workspace, TERMINAL]) & where.not_in(sa.select(uninstalls.c.workspace))
     found: str | None = db.scalar(sa.select(where).where(others).limit(1))
@@ -20,6 +21,7 @@ def note_uninstall(db: sa.Connection, workspace: str, now: float) -> None:
 
 
 def note_install(db: sa.Connection, workspace: str) -> None:
+    """Cancel any recorded uninstall of the workspace."""
     db.execute(sa.delete(uninstalls).filter_by(workspace=workspace))
 
 
@@ -28,5 +30,6 @@ def uninstalled(db: sa.Connection, before: float) -> list[str]:
 
 
 def purge(db: sa.Connection, workspace: str) -> None:
+    """Delete the workspace's rows from every table."""
     for table in tables.metadata.sorted_tables:
         db.execute(sa.delete(table).filter_by(workspace=workspace))

@@ -1,4 +1,4 @@
-"""The organisation's documents. They are in the database, so that every replica has them."""
+"""Stores the organisation's policy documents in the database, so that every replica has them."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ _ORDER = (policies.c.collection, policies.c.name)
 
 
 def stamp(db: sa.Connection) -> list[tuple[object, ...]]:
-    """Changes whenever a document does."""
+    """Return a value that changes whenever a document is added, replaced or removed."""
     return [tuple(row) for row in db.execute(sa.select(*_ORDER, policies.c.at).order_by(*_ORDER))]
 
 
@@ -22,6 +22,7 @@ def documents(db: sa.Connection) -> list[Document]:
 
 
 def load(db: sa.Connection) -> tuple[list[Document], bytes]:
+    """Return all the documents, and their vectors joined in the same order."""
     rows = db.execute(sa.select(policies).order_by(*_ORDER)).all()
     return [_JSON.validate_json(row.body) for row in rows], b"".join(row.vectors for row in rows)
 

@@ -1,4 +1,4 @@
-"""Each worker's pulse. It is a count and not a time, so no two clocks need agree."""
+"""Stores each worker's heartbeat as a counter, so that the workers' clocks need not agree."""
 
 from collections.abc import Collection
 
@@ -9,7 +9,7 @@ from bot.store.tables import replicas
 
 
 def beat(db: sa.Connection, workspace: str, replica: str) -> dict[str, int]:
-    """Returns everyone's count."""
+    """Record a heartbeat for the replica, and return every replica's count."""
     insert = upsert(db, replicas).values(id=replica, workspace=workspace, beats=0)
     db.execute(
         insert.on_conflict_do_update(index_elements=["id"], set_={"beats": replicas.c.beats + 1})

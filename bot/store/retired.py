@@ -1,4 +1,7 @@
-"""Principles that a moderator took out of use. There is one index, so they apply everywhere."""
+"""Stores the principles that moderators have retired from use.
+
+There is only one index, so a principle is retired in every workspace.
+"""
 
 import hashlib
 
@@ -18,10 +21,11 @@ def add(db: sa.Connection, workspace: str, principle: str, now: float) -> None:
 
 
 def remove(db: sa.Connection, principle_key: str) -> bool:
+    """Restore a retired principle, and return whether the key was found."""
     return bool(db.execute(sa.delete(retired).filter_by(id=principle_key)).rowcount)
 
 
 def listed(db: sa.Connection, limit: int | None = None) -> dict[str, str]:
-    """Each principle by its key, the latest first."""
+    """Return the retired principles by key, most recently retired first."""
     rows = db.execute(sa.select(retired).order_by(retired.c.at.desc()).limit(limit))
     return {row.id: row.principle for row in rows}

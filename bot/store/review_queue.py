@@ -1,4 +1,4 @@
-"""The review queue: an index over the cases, which holds none of their text."""
+"""The review queue, which lists the cases' waiting reviews and holds none of their text."""
 
 from dataclasses import dataclass
 
@@ -25,6 +25,7 @@ class Entry:
 
 
 def update(db: sa.Connection, before: Case, after: Case) -> None:
+    """Update the queue's rows and counts to match a change to a case."""
     old, new = _rows(before), _rows(after)
     if old == new:
         return
@@ -49,11 +50,12 @@ def for_operator(db: sa.Connection) -> list[Entry]:
 
 
 def length(totals: dict[str, int], reader: str) -> int:
+    """Return how many items are waiting for the reader, given the result of `audit.totals`."""
     return totals.get(_tally(reader), 0)
 
 
 def overdue(db: sa.Connection, remind_before: float, expire_before: float) -> dict[str, str]:
-    """The workspace of each case with an item to remind of or to expire, by the case's id."""
+    """Return the workspace of each case with an item due a reminder or expiry, by case id."""
     unreminded = ~queue.c.reminded & (queue.c.queued_at <= remind_before)
     due = unreminded | (queue.c.queued_at <= expire_before)
     rows = db.execute(sa.select(queue).filter_by(reader=OPERATOR).where(due))

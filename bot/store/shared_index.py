@@ -1,4 +1,4 @@
-"""Carries the index file through PostgreSQL, so that replicas need no shared disk."""
+"""Shares the index file through PostgreSQL, so that replicas need no shared disk."""
 
 import hashlib
 import tempfile
@@ -18,14 +18,20 @@ PART_BYTES = 8 * 2**20
 
 @dataclass(frozen=True)
 class SharedIndex:
-    """Does nothing with SQLite, where every process has the one home folder."""
+    """Keeps the local index file in step with the copy in PostgreSQL.
+
+    It does nothing with SQLite, where all processes share one home folder.
+    """
 
     database: Database
     path: Path
 
     @contextmanager
     def changing(self) -> Iterator[None]:
-        """Round a build, which adds to what the other replicas have."""
+        """Pull the shared index before the block, and upload the changed file after it.
+
+        Pulling first makes a build add to what the other replicas have.
+        """
         self.pull()
         yield
         if not self.database.shared:
@@ -40,6 +46,7 @@ class SharedIndex:
             self._mark.write_text(edition)
 
     def pull(self) -> None:
+        """Download the shared index if it differs from the edition last pulled or uploaded."""
         if not self.database.shared:
             return
         with self._lock():
@@ -58,7 +65,7 @@ class SharedIndex:
                     )
                     with self.database.reading() as db:
                         if (content := db.scalar(query)) is None:
-                            return  # a newer one has come, which the next pull fetches
+                            return  # a newer edition replaced this one; the next pull gets it
                     file.write(content)
             draft.replace(self.path)
         self._mark.write_text(edition)

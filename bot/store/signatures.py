@@ -1,4 +1,7 @@
-"""Slack's signature is good for five minutes, however often it is sent. This allows it once."""
+"""Records Slack's request signatures, so that each is accepted only once.
+
+A signature is otherwise valid for five minutes, however often it is sent.
+"""
 
 import sqlalchemy as sa
 
@@ -9,7 +12,7 @@ KEPT_SECONDS = 15 * 60
 
 
 def spend(db: sa.Connection, workspace: str, signature: str, now: float) -> bool:
-    """Whether it was unspent."""
+    """Record the signature as used, and return whether this is its first use."""
     insert = upsert(db, signatures).values(workspace=workspace, signature=signature, at=now)
     return db.scalar(insert.on_conflict_do_nothing().returning(signatures.c.at)) is not None
 

@@ -1,9 +1,13 @@
-"""The schema. Only `cases` keeps what an asker wrote, so erasure has one place to clean."""
+"""The database schema.
+
+Only `cases` keeps what an asker wrote, apart from events waiting in `inbox`. This keeps erasure
+simple.
+"""
 
 import sqlalchemy as sa
 
 metadata = sa.MetaData()
-EVERYWHERE = ""  # the workspace of what the admin adds, which Slack and the terminal share
+EVERYWHERE = ""  # the workspace value for admin data that Slack and the terminal share
 
 
 def _text(name: str, *, key: bool = False) -> sa.Column[str]:
@@ -62,7 +66,7 @@ audit = sa.Table(
     _text("category"),
 )
 
-# Running counts, so that Home costs the same however long the audit log grows.
+# Running counts, so that the Home tab does not slow down as the audit log grows.
 tallies = sa.Table(
     "tallies",
     metadata,
@@ -89,7 +93,7 @@ informed = sa.Table(
     _text("terms", key=True),
 )
 
-# When a person's latest crisis was, for 24 hours. It is never shown to anyone.
+# The time of each person's latest crisis, kept for 24 hours. It is never shown to anyone.
 crises = sa.Table(
     "crises",
     metadata,
@@ -115,7 +119,7 @@ uninstalls = sa.Table(
     sa.Column("at", sa.Double, nullable=False),
 )
 
-# Jobs that are waiting for the language model, so that an asker can be told their place.
+# The waitlist of jobs for the language model, kept so that an asker can be told their place.
 line = sa.Table(
     "line",
     metadata,
@@ -127,7 +131,7 @@ line = sa.Table(
     sa.Index("line_by_due", "due"),
 )
 
-# Events on their way to becoming cases.
+# Buffered Slack events that no job has processed yet.
 inbox = sa.Table("inbox", metadata, _text("id", key=True), _text("workspace"), _text("body"))
 
 replicas = sa.Table(
@@ -138,7 +142,7 @@ replicas = sa.Table(
     sa.Column("beats", sa.BigInteger, nullable=False),
 )
 
-# Of recent HTTP requests, so that none is taken twice.
+# The signatures of recent HTTP requests, so that no request is accepted twice.
 signatures = sa.Table(
     "signatures",
     metadata,

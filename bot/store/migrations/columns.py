@@ -1,4 +1,4 @@
-"""Shorthand for migrations. Old ones depend on it, so only ever add to it."""
+"""Column helpers for migrations. Old migrations depend on them, so never change or remove one."""
 
 import sqlalchemy as sa
 

@@ -1,4 +1,4 @@
-"""What replicas share, and the organisation's policies."""
+"""Adds the tables that replicas share, and the table of the organisation's policies."""
 
 import sqlalchemy as sa
 from alembic import op

@@ -1,4 +1,4 @@
-"""The time of a person's latest crisis, and the hosted model that each case may go to."""
+"""Adds the time of each person's latest crisis, and the model host each case may be sent to."""
 
 import json
 from collections import defaultdict
@@ -49,10 +49,11 @@ def _recent_crises(db: sa.Connection) -> dict[tuple[str, str], float]:
 
 
 def _record_hosts(db: sa.Connection) -> None:
-    """Record a case's host where it is certain. The asker of any other case is asked first.
+    """Record each case's model host where it is certain.
 
-    Each question noted the host of its day in `informed`. So if a person has only ever had one
-    host, any case of theirs that reached the model was asked under that one.
+    For any other case, the asker must agree before it is sent. Each question recorded the host then
+    in use in `informed`. So if a person has only ever had one host, every case of theirs that
+    reached the model was asked under that host.
     """
     hosts: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
     for row in db.execute(sa.select(_informed)):
@@ -64,6 +65,6 @@ def _record_hosts(db: sa.Connection) -> None:
         for case_id in db.scalars(theirs.where(_cases.c.deleted_at.is_(None))).all():
             body = db.execute(sa.select(_cases.c.body).filter_by(id=case_id)).scalar_one()
             if json.loads(body).get("framing"):
-                # The text is edited, not rewritten, to keep its padding and its layout.
+                # Edit the JSON as text, to keep its padding and its layout.
                 body = body.replace("{", f'{{"host":{json.dumps(host)},', 1)
                 db.execute(sa.update(_cases).filter_by(id=case_id).values(body=body))
