@@ -1,1 +1,1 @@
-"""From a quandary to ranked principles."""
+"""Indexes principles, and ranks them by their relevance to a quandary."""

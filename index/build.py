@@ -1,4 +1,4 @@
-"""Building an index from corpora."""
+"""Builds an index from corpora."""
 
 import random
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from index.vectors import blank_index, pack
 from inference.disk import naming_full_disk
 from inference.session import Floats
 
-SAMPLE = 10_000  # pairs, and rules, that the projection is fitted to
+SAMPLE = 10_000  # the most corpus pairs, and the most rules, used to fit the projection
 CHUNK = 4096
 APPLIES_WEIGHT = 0.5
 
@@ -30,7 +30,7 @@ def build_index(
     rules = merge(rules if only else [*rules, *read_library()])
     rules.sort(key=lambda rule: rule.principle.source)
     texts = [rule.principle.text for rule in rules]
-    # The library's pairs are enough to fit the projection when the corpus has none.
+    # The library's (situation, rule) pairs are enough to fit the projection if a corpus has none.
     pairs = _pairs(read_library())
     pairs += _sample(_pairs([rule for rule in rules if rule.principle.source not in BUILT_IN]))
     situations, their_rules = zip(*pairs, strict=True)
@@ -48,7 +48,11 @@ def build_index(
 
 
 def _vectors(rules: Sequence[Rule], embeddings: Embeddings, projection: Projection) -> Floats:
-    """A built-in principle is drawn towards where it applies, since many are abstract."""
+    """Return the projected vector of each rule.
+
+    Many built-in principles are abstract, so each one's vector is moved towards the situation in
+    which it applies.
+    """
     vectors = projection.rules(embeddings.of([rule.principle.text for rule in rules]))
     if own := [row for row, rule in enumerate(rules) if rule.principle.source in BUILT_IN]:
         applies = projection.situations(embeddings.of([rules[row].situations[0] for row in own]))

@@ -1,4 +1,4 @@
-"""The files that an index was built from, each with all of its own rules."""
+"""Tracks the files that an index was built from, each with all of its own rules."""
 
 import shlex
 from collections.abc import Sequence
@@ -13,6 +13,8 @@ from inference.errors import QuandaryError
 
 @dataclass(frozen=True)
 class Corpus:
+    """One indexed file and its rules."""
+
     file: IndexedFile
     rules: Sequence[Rule]
 
@@ -36,7 +38,7 @@ def add_corpora(
     for new in given:
         if earlier := _earlier_versions(corpora, new):
             old = corpora[earlier[0]]
-            corpora[earlier[0]] = new  # in its place, so that a shared rule keeps its credit
+            corpora[earlier[0]] = new  # same position, so a shared rule keeps its attribution
             corpora = [one for at, one in enumerate(corpora) if at not in earlier[1:]]
             if not old.file.location:
                 notes += describe_guess(old.file.name, old.texts, new.texts)

@@ -1,4 +1,4 @@
-"""Rules of thumb from Social-Chemistry-101, Moral Stories, and an operator's own lists."""
+"""Reads rules of thumb from Social-Chemistry-101, Moral Stories and an operator's own lists."""
 
 import itertools
 import unicodedata
@@ -24,11 +24,15 @@ _STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 @dataclass(frozen=True, slots=True)
 class Rule:
     principle: Principle
-    situations: tuple[str, ...] = ()  # where the corpus says that it applies
+    situations: tuple[str, ...] = ()  # situations in which the corpus says the rule applies
 
 
 def read_corpus(path: Path) -> list[Rule]:
-    """A file's distinct rules. Its fields say which corpus it is. Raises `QuandaryError`."""
+    """Return the distinct rules in a file.
+
+    The field names show which corpus it is. Raises `QuandaryError` if the file is unreadable,
+    invalid or has no rules.
+    """
     readers = {"text": _plain_list, "rot": _social_chem, "norm": _moral_stories}
     records = read_records(path, readers)
     rules: list[Rule] = []
@@ -41,7 +45,7 @@ def read_corpus(path: Path) -> list[Rule]:
 
 
 def merge(rules: Iterable[Rule]) -> list[Rule]:
-    """One rule for each wording: the first, with the situations of them all."""
+    """Merge rules with the same wording, keeping the first with the situations of them all."""
     firsts: dict[str, Rule] = {}
     united: dict[str, list[str]] = {}
     for rule in rules:
@@ -56,7 +60,7 @@ def merge(rules: Iterable[Rule]) -> list[Rule]:
 
 
 def wording(text: str) -> str:
-    """What two copies of one rule have in common."""
+    """Return the normalised text by which duplicate rules are recognised."""
     return _tidy(text).translate(_STRAIGHT_QUOTES).casefold().rstrip(". ")
 
 
@@ -157,4 +161,4 @@ def _is_rule(path: Path, line: int, text: str) -> bool:
     if len(text) > MAX_RULE_CHARACTERS:
         problem = f"the rule has {len(text):,} characters. Cut it to {MAX_RULE_CHARACTERS:,}."
         raise RecordError(path, line, problem)
-    return any(map(str.isalnum, text))  # not a code fence, or a row of dashes
+    return any(map(str.isalnum, text))  # rejects code fences and rows of dashes

@@ -1,4 +1,4 @@
-"""Fetch the two public corpora, and accept only the published bytes."""
+"""Downloads the two public corpora and verifies their checksums."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +14,8 @@ QUIET_SECONDS = 30.0  # how long a server may take to connect, or go without sen
 
 @dataclass(frozen=True)
 class Release:
+    """A published corpus file, with its checksum and the setting that overrides its URL."""
+
     title: str
     file_name: str
     sha256: str
@@ -35,7 +37,10 @@ MORAL_STORIES = Release(
 
 
 def fetch_corpora(folder: Path, social_chem_url: str, moral_stories_url: str) -> list[Path]:
-    """Both files, downloaded unless `folder` holds a good copy. Shows progress on stderr."""
+    """Return the paths of both corpora, downloading any that `folder` has no valid copy of.
+
+    Progress is shown on stderr.
+    """
     return [
         _fetch(SOCIAL_CHEM, social_chem_url, folder),
         _fetch(MORAL_STORIES, moral_stories_url, folder),

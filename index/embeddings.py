@@ -1,4 +1,4 @@
-"""Embeddings of corpus text, kept on disk so that a build resumes and a rebuild is quick."""
+"""Caches embeddings on disk, so that an interrupted build resumes and a rebuild is quick."""
 
 import sqlite3
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ class Embeddings:
     folder: Path
 
     def prepare(self, texts: Sequence[str]) -> None:
-        """Embed those that are not here yet, showing progress."""
+        """Embed and store the texts that are not cached yet, showing progress."""
         with closing(self._connect()) as kept:
             known = {text for (text,) in kept.execute("SELECT text FROM vectors")}
             new = sorted(set(texts) - known, key=len)  # texts of one length share a batch
@@ -35,7 +35,7 @@ class Embeddings:
                     progress.update(len(chunk))
 
     def of(self, texts: Sequence[str]) -> Floats:
-        """The vectors of prepared texts."""
+        """Return the vectors of texts that have already been passed to `prepare`."""
         with closing(self._connect()) as kept:
             query = "SELECT vector FROM vectors WHERE text = ?"
             blobs = (kept.execute(query, (text,)).fetchone()[0] for text in texts)

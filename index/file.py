@@ -1,4 +1,7 @@
-"""The index on disk: one SQLite file, so that a new one replaces the old in a single step."""
+"""Reads and writes the index file.
+
+The index is a single SQLite file, so that a new one can replace the old atomically.
+"""
 
 import json
 import sqlite3
@@ -29,7 +32,10 @@ _FILES = TypeAdapter(list[IndexedFile])
 
 
 def pack_corpora(corpora: Sequence[Corpus]) -> dict[str, bytes]:
-    """Return the parts that record each file's own rules, from which a later build starts."""
+    """Serialise each file's own rules as named parts of the index.
+
+    A later build starts from these parts.
+    """
     parts = {"files": _FILES.dump_json([corpus.file for corpus in corpora])}
     for number, corpus in enumerate(corpora):
         rows = [(r.principle.text, r.principle.agreement, r.situations) for r in corpus.rules]
@@ -40,6 +46,7 @@ def pack_corpora(corpora: Sequence[Corpus]) -> dict[str, bytes]:
 def write_index(
     path: Path, rules: Sequence[Rule], encoder: str, only: bool, parts: dict[str, bytes]
 ) -> None:
+    """Write the rules and the named binary parts to `path`, replacing any old index atomically."""
     counts = Counter(rule.principle.source for rule in rules)
     summary = json.dumps({"encoder": encoder, "counts": counts, "only": only}).encode()
     rows = (
@@ -59,7 +66,10 @@ def write_index(
 
 
 class IndexFile:
-    """Goes on reading the file that it opened, even after a build has replaced it."""
+    """A read-only connection to an index file.
+
+    It keeps reading the file that it opened, even after a build has replaced it.
+    """
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -75,6 +85,7 @@ class IndexFile:
         return Summary(found["encoder"], counts, found["only"])
 
     def part(self, name: str) -> bytes:
+        """Return the binary part of the index that is stored under this name."""
         if not (found := self._query("SELECT content FROM parts WHERE name = ?", name)):
             raise QuandaryError(f"The index has no {name}. Run: quandary index build")
         return bytes(found[0][0])
@@ -116,7 +127,7 @@ class IndexFile:
         ]
 
     def _records_files(self) -> bool:
-        """Return whether it has the parts of `pack_corpora`, which an earlier release left out."""
+        """Return whether the index has the parts from `pack_corpora`, which older ones lack."""
         return bool(self._query("SELECT 1 FROM parts WHERE name = 'files'"))
 
     def _query(self, query: str, *values: object) -> list[Any]:

@@ -1,4 +1,7 @@
-"""Shared rare words, which catch what an embedding blurs: "fiancé", "inheritance", "tip"."""
+"""Scores texts by the rare words that they share with a query.
+
+This catches specific words that an embedding loses, such as "fiancé", "inheritance" and "tip".
+"""
 
 import math
 import re
@@ -24,7 +27,7 @@ class Lexicon:
         return cls({stem: math.log((len(texts) + 1) / count) for stem, count in counts.items()})
 
     def overlap(self, query: str, texts: Sequence[str]) -> list[float]:
-        """The cosine between the query's words and each text's, weighted by rarity."""
+        """Return the cosine between the query's words and each text's, weighted by rarity."""
         asked = self._vector(query)
         vectors = map(self._vector, texts)
         return [sum(weight * asked.get(stem, 0) for stem, weight in v.items()) for v in vectors]

@@ -1,4 +1,4 @@
-"""Which index is in use: the one last built, or else the built-in library's own."""
+"""Builds the index and opens the one in use."""
 
 import threading
 from collections import Counter
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 
 class IndexManager:
+    """Manages the index that was last built, or else an index of the built-in library alone."""
+
     def __init__(
         self, path: Path, cache: Path, encoder_name: str, encoder: Callable[[], "Encoder"]
     ) -> None:
@@ -36,7 +38,7 @@ class IndexManager:
         return Summary(self._encoder_name, Counter(r.principle.source for r in read_library()))
 
     def current(self) -> "RuleIndex":
-        """Opens the file again whenever a build, in any process, has replaced it."""
+        """Return the index in use, reopening it if a build in any process has replaced the file."""
         from index.vectors import RuleIndex
 
         with self._lock:
@@ -53,7 +55,11 @@ class IndexManager:
             return self._open[1]
 
     def build(self, corpora: Sequence[Path], *, only: bool) -> Summary:
-        """Index the files. Unless `only`, keep the library and each file not given again."""
+        """Build an index of the given files.
+
+        Unless `only` is set, it also keeps the built-in library and each indexed file that is not
+        given again.
+        """
         given = [Corpus.from_path(path) for path in corpora]
         with FileLock(f"{self._path}.lock"):
             combined, notes = add_corpora([] if only else self._stored(), given)

@@ -1,4 +1,4 @@
-"""A principle, and where it came from."""
+"""Defines a principle and the sources that it can come from."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -11,7 +11,7 @@ class Source(StrEnum):
     LIBRARY = "library"  # the project's own rules of thumb
     THEORY = "theory"  # the project's own wording of an ethical tradition
     LIST = "list"  # a file that the operator indexed
-    POLICY = "policy"  # a clause of the organisation's own, word for word
+    POLICY = "policy"  # a clause quoted from the organisation's own documents
     GENERATED = "generated"
     ASKER = "asker"
 
@@ -21,15 +21,15 @@ class Principle:
     text: str
     source: Source
     origin: str = ""  # a theory's tradition, a list's file name, or a clause's citation
-    agreement: float | None = None  # Social-Chem's guess at who agrees: 3 is most, 4 nearly all
-    score: float = 0.0  # relevance to the quandary in hand, higher is better
+    agreement: float | None = None  # Social-Chem's estimate: 3 if most agree, 4 if nearly all do
+    score: float = 0.0  # relevance to the current quandary; higher is better
     side: str = ""  # the option that it supports, or "" if it favours neither
     url: str = ""  # where a clause can be read
-    tempting: bool = False  # it is the value behind a wrong option, and so takes the other's side
+    tempting: bool = False  # the value behind a wrong option; it supports the other option
 
     @property
     def credit(self) -> str:
-        """The source, as a reader should see it."""
+        """Return the name of the source as it is shown to a reader."""
         return {
             Source.SOCIAL_CHEM: "Social-Chemistry-101",
             Source.MORAL_STORIES: "Moral Stories",

@@ -1,4 +1,4 @@
-"""A linear adapter, fitted at index time, that brings a situation close to its rules."""
+"""A linear projection, fitted at index time, that maps a situation close to its rules."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -19,10 +19,11 @@ class Projection:
 
     @classmethod
     def from_pairs(cls, situations: Floats, rules: Floats, others: Floats) -> Self:
-        """Play down the directions in which a situation and its own rule tend to differ.
+        """Fit a projection that shrinks the directions in which a situation and its rule differ.
 
-        Those carry style and not subject. This is within-class covariance normalisation, inside
-        the principal components of all the vectors, `others` being rules with or without a pair.
+        Those directions carry style rather than subject. The method is within-class covariance
+        normalisation, applied within the principal components of all the vectors. `others` holds
+        further rules, which need not have a paired situation.
         """
         every_rule = np.concatenate([rules, others])
         spread = np.cov(np.concatenate([every_rule, situations]).T)
@@ -32,12 +33,15 @@ class Projection:
         return cls(matrix.astype(np.float32), every_rule.mean(0), situations.mean(0))
 
     def rules(self, vectors: Floats) -> Floats:
+        """Project the embeddings of rules to unit vectors."""
         return unit((vectors - self.rule_centre) @ self.matrix)
 
     def situations(self, vectors: Floats) -> Floats:
+        """Project the embeddings of situations to unit vectors."""
         return unit((vectors - self.situation_centre) @ self.matrix)
 
 
 def unit(vectors: Floats) -> Floats:
+    """Scale each vector to unit length."""
     scaled: Floats = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
     return scaled

@@ -1,4 +1,4 @@
-"""Ranking principles for a quandary: SBERT, shared words and the T0-style scorer, fused."""
+"""Ranks principles for a quandary by combining SBERT, shared words and the T0-style scorer."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -13,7 +13,7 @@ from inference.models import Encoder, YesNoScorer
 from inference.session import Floats
 from moral.fair.gender import counterparts
 
-NEAREST = 100  # of each gender class
+NEAREST = 100  # rules retrieved for each gender class
 RESCORED = 10
 WORD_WEIGHT = 0.2
 SCORER_WEIGHT = 0.02
@@ -31,27 +31,31 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Search:
-    """One quandary's view of the index."""
+    """A search of the index for one quandary."""
 
     index: RuleIndex
     encoder: Encoder
     scorer: YesNoScorer
     queries: Floats
-    context: str  # as much of the quandary as the scorer reads
+    context: str  # the passage of the quandary that the scorer reads
 
     def retrieve(self, source: Source | None = None, count: int = NEAREST) -> list[Candidate]:
+        """Return the indexed principles that are nearest to the quandary, best first."""
         found = self.index.nearest(self.queries, max(count, NEAREST), source)
         return self._by_likeness([Candidate(*pair) for pair in found])
 
     def admit(self, principles: Sequence[Principle]) -> list[Candidate]:
-        """Principles from outside the index, scored like those in it."""
+        """Score and rank principles from outside the index in the same way as those in it."""
         if not principles:
             return []
         vectors = self.index.projection.rules(self.encoder.encode([p.text for p in principles]))
         return self._by_likeness(list(map(Candidate, principles, vectors)))
 
     def rescore(self, candidates: Sequence[Candidate]) -> list[Candidate]:
-        """Add the scorer's opinion, which alone makes the order worse, at a small weight."""
+        """Rank the candidates again, with the scorer's log-odds added to their scores.
+
+        The weight is small, because the scorer on its own makes the order worse.
+        """
         if not candidates:
             return []
         odds = self.scorer.log_odds(
@@ -80,14 +84,18 @@ class Ranker:
         return [candidate.principle for candidate in search.rescore(nearest)[:top]]
 
     def begin(self, text: str, options: Sequence[str] = ()) -> Search:
-        """Reads all of `text`, however long, and searches once for each option or question."""
+        """Prepare a search with one query for each option, or else each passage with a question.
+
+        All of `text` is used, however long it is. With no options or questions, the whole text is
+        the only query.
+        """
         index = self.index()
         pieces = split_query(text)
         groups = (embed_query(self.encoder, group) for group in (pieces, options) if group)
         vectors = index.projection.situations(np.concatenate(list(groups)))
         parts, choices = vectors[: len(pieces)], vectors[len(pieces) :]
         whole = unit(parts.mean(0, keepdims=True))
-        if not options:  # a letter's question is a small part of it, and matters most
+        if not options:  # the question is a small part of a long text, but matters most
             choices = parts[["?" in piece for piece in pieces]]
         queries = unit(whole + choices) if len(choices) else whole
         context = pieces[int((parts @ queries.mean(0)).argmax())]

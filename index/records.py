@@ -1,4 +1,4 @@
-"""From a file (a table, a zipped table, or JSON Lines) to its records, one at a time."""
+"""Reads records one at a time from a table, a zipped table or a JSON Lines file."""
 
 import csv
 import io
@@ -34,7 +34,7 @@ class RecordError(QuandaryError):
 
 
 def read_records(path: Path, keys: Collection[str]) -> Iterator[Record]:
-    """Each record, with its line number and its field names in snake case.
+    """Yield each record with its line number, and with its field names in snake case.
 
     A table's header is its first line that names one of `keys`.
     """
@@ -49,6 +49,7 @@ def read_records(path: Path, keys: Collection[str]) -> Iterator[Record]:
 
 
 def read_lines(path: Path) -> Iterator[Line]:
+    """Yield the numbered lines of a UTF-8 file, or of the only .tsv file in a zip."""
     number = 0
     try:
         with ExitStack() as stack:
@@ -135,7 +136,10 @@ def _names(cells: Iterable[str]) -> list[str]:
 
 
 def _split(lines: Iterator[Line], delimiter: str, width: int) -> Iterator[tuple[int, list[str]]]:
-    """Read each row as standard CSV if it is that, and otherwise as one line with stray quotes."""
+    """Yield each row's line number and cells.
+
+    A row is parsed as standard CSV if it is valid, and otherwise as one line with stray quotes.
+    """
     ahead: deque[Line] = deque()
     while True:
         ahead.extend(itertools.islice(lines, _CELL_WITHIN_LINES - len(ahead)))
@@ -150,14 +154,15 @@ def _split(lines: Iterator[Line], delimiter: str, width: int) -> Iterator[tuple[
 
 
 def _split_strictly(lines: list[str], delimiter: str, width: int) -> tuple[list[str], int] | None:
-    """The first row and how many lines it spans, unless its quotes do not add up."""
+    """Return the first row's cells and how many lines it spans, or None if it is misquoted."""
     reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True)
     try:
         cells = next(reader)
     except csv.Error:
         return None
     spanned = lines[: reader.line_num]
-    # Two stray quotes can pair up. In a wide table, lines that are whole rows give that away.
+    # Two stray quotes can look like a pair. In a wide table, the sign is that each line spanned
+    # already has a full row of cells.
     whole_rows = width > 2 and all(line.count(delimiter) + 1 == width for line in spanned)
     if whole_rows and (len(spanned) > 1 or len(cells) != width):
         return None

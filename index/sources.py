@@ -12,9 +12,12 @@ _SAMPLES = 10
 
 @dataclass(frozen=True)
 class Location:
-    """Where a source was read from. It is for operators, and is never shown to an asker."""
+    """The path that a source was read from.
 
-    given: str  # absolute, with its links kept, so that a link can be pointed at a newer version
+    It is for operators, and is never shown to an asker.
+    """
+
+    given: str  # absolute, with symlinks kept, so that one can be pointed at a newer version
     resolved: str
 
     @classmethod
@@ -22,7 +25,7 @@ class Location:
         return cls(printable(path.absolute()), printable(os.path.realpath(path)))
 
     def is_at(self, other: "Location | None") -> bool:
-        """Return whether this recorded location names what `other` names, by any spelling."""
+        """Return whether both locations refer to the same file or folder, by whatever path."""
         if other is None:
             return False
         if self.resolved == other.resolved or self.given == other.given:
@@ -45,10 +48,11 @@ def printable(path: Path | str) -> str:
 
 
 def is_earlier_version(location: Location | None, old: Sequence[str], new: Sequence[str]) -> bool:
-    """Return whether the rules show that a stored source is an earlier version of its namesake.
+    """Return whether a stored source is an earlier version of a new one, judging by their rules.
 
-    A source with a recorded location counts as moved only if it has gone from there and replacing
-    it loses nothing. One with none counts as edited if at least half of its rules live on.
+    A source with a recorded location counts as moved only if it is no longer there and the new one
+    has all of its rules. One without a location counts as edited if at least half of its rules
+    remain, allowing for light rewording.
     """
     if location:
         return location.is_gone() and set(old) <= set(new)
@@ -58,7 +62,10 @@ def is_earlier_version(location: Location | None, old: Sequence[str], new: Seque
 
 
 def describe_guess(name: str, old: Sequence[str], new: Collection[str]) -> list[str]:
-    """Return lines that say what was dropped by taking a source without a path for the new one."""
+    """Return a warning that lists the rules lost by replacing a source with no recorded path.
+
+    The result is empty if no rule was lost.
+    """
     kept = set(new)
     if not (dropped := [text for text in old if text not in kept]):
         return []

@@ -1,4 +1,4 @@
-"""What an index holds."""
+"""Describes what an index holds."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ CORPORA = (Source.SOCIAL_CHEM, Source.MORAL_STORIES)
 class IndexedFile:
     source: Source
     origin: str  # a list's file name, which is all that an asker sees of it
-    count: int  # of its rules, with any that another file also has
+    count: int  # the number of its rules, including any that another file also has
     location: Location | None = None  # None if the index was built before paths were recorded
 
     @property
@@ -21,7 +21,7 @@ class IndexedFile:
 
     @property
     def reference(self) -> str:
-        """The argument of `index remove` that names this file and no other."""
+        """Return the argument of `index remove` that identifies this file."""
         return str(self.location or self.name)
 
 
@@ -29,10 +29,11 @@ class IndexedFile:
 class Summary:
     encoder: str
     counts: dict[Source, int]
-    only: bool = False  # built with `--only`, so nothing may be added to it unasked
+    only: bool = False  # built with `--only`, so nothing may be added to it automatically
     files: tuple[IndexedFile, ...] = ()
     notes: tuple[str, ...] = ()  # after a build, what became of earlier files of the same name
 
     @property
     def missing(self) -> list[Source]:
+        """Return the public corpora that are not in the index."""
         return [corpus for corpus in CORPORA if not self.counts.get(corpus)]

@@ -1,4 +1,4 @@
-"""The FAISS index of the rules, and the space in which they are compared."""
+"""Stores the rules' vectors in a FAISS index and searches them."""
 
 import json
 from collections.abc import Sequence
@@ -20,7 +20,10 @@ from moral.fair.region import Gender, fair_region
 
 
 def blank_index(sample: Floats) -> faiss.Index:
-    """A byte for each dimension, scanned in full: no cluster is skipped, so recall stays high."""
+    """Return an empty FAISS index that stores one byte a dimension, calibrated on `sample`.
+
+    A search scans every vector instead of skipping clusters, so recall stays high.
+    """
     codes = faiss.IndexScalarQuantizer(
         sample.shape[1], faiss.ScalarQuantizer.QT_8bit, faiss.METRIC_INNER_PRODUCT
     )
@@ -30,6 +33,7 @@ def blank_index(sample: Floats) -> faiss.Index:
 
 
 def pack(codes: faiss.Index, projection: Projection, texts: Sequence[str]) -> dict[str, bytes]:
+    """Serialise the data that a search needs as named parts of the index file."""
     return {
         "genders": bytes(map(gender_of, texts)),
         "faiss": faiss.serialize_index(codes).tobytes(),
@@ -59,7 +63,7 @@ class RuleIndex:
     def nearest(
         self, queries: Floats, count: int, source: Source | None = None
     ) -> list[tuple[Principle, Floats]]:
-        """The rules in each query's Fair Region, once each, with their vectors."""
+        """Return the rules in each query's Fair Region with their vectors, without duplicates."""
         in_source = np.zeros(len(self.genders), bool)
         in_source[slice(*self._span(source))] = True
 
@@ -75,7 +79,10 @@ class RuleIndex:
         return list(zip(principles, self.codes.reconstruct_batch(positions), strict=True))
 
     def _span(self, source: Source | None) -> tuple[int, int]:
-        """Each source's rules lie together, in the order of the summary."""
+        """Return the start and end positions of a source's rules, or of all rules for None.
+
+        Each source's rules are contiguous, and the sources are in the order of the summary.
+        """
         if source is None:
             return 0, self.codes.ntotal
         start = 0

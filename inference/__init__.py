@@ -1,4 +1,4 @@
-"""Download, quantise, cache and run the neural models."""
+"""Downloads, quantises, caches and runs the neural models."""
 
 import os
 

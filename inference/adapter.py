@@ -1,4 +1,7 @@
-"""A classifier of pairs of texts: DeBERTa with a LoRA adapter and a head, in one small file."""
+"""Defines a classifier of text pairs: DeBERTa with a LoRA adapter and a linear head.
+
+The adapter and the head are saved together in one small file.
+"""
 
 from pathlib import Path
 from typing import Self
@@ -12,7 +15,7 @@ from transformers import AutoModel, AutoTokenizer
 from inference.revisions import revision_of
 
 RANK = 6
-FROZEN_LAYERS = 4  # training stops above these, which saves a fifth of its time
+FROZEN_LAYERS = 4  # the lowest layers are not trained, which saves a fifth of the training time
 
 
 class Adapted(torch.nn.Module):
@@ -36,11 +39,11 @@ class Adapted(torch.nn.Module):
         self.spread = torch.nn.Parameter(torch.ones(self.base.config.hidden_size))
         self.head = torch.nn.Linear(self.base.config.hidden_size, labels)
         torch.nn.init.zeros_(self.head.weight)
-        self.eval()  # dropout is slow on a processor, and a short run needs none
+        self.eval()  # dropout is slow on a CPU, and a short training run does not need it
 
     @classmethod
     def from_file(cls, model: str, path: Path) -> Self:
-        """With the adapter merged into the weights of `model`."""
+        """Load an adapter and merge it into the weights of `model`."""
         weights = load_file(path)
         adapted = cls(model, int(weights.pop("layers")), len(weights["head.bias"]))
         if adapted.load_state_dict(weights, strict=False).unexpected_keys:
@@ -62,6 +65,7 @@ class Adapted(torch.nn.Module):
         return logits
 
     def pooled(self, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        """Return the mean hidden state of the second text in each pair."""
         states = self.base(input_ids=ids, attention_mask=mask).last_hidden_state
         second = ((ids == self.tokenizer.sep_token_id).long().cumsum(1) > 0).float() * mask
         mean: torch.Tensor = (states * second[..., None]).sum(1) / second.sum(1)[:, None]

@@ -1,4 +1,4 @@
-"""How a local model expects a conversation to be laid out."""
+"""Formats a conversation in the way that a local model expects."""
 
 import json
 import time
@@ -25,7 +25,10 @@ class _Generation(Extension):
 
 
 class ChatFormat:
-    """The model's own chat template, without the seconds that importing transformers takes."""
+    """Applies the model's own chat template and tokenizer.
+
+    It avoids transformers, which takes seconds to import.
+    """
 
     def __init__(self, folder: Path) -> None:
         template = folder / "chat_template.jinja"
@@ -35,7 +38,7 @@ class ChatFormat:
             trim_blocks=True, lstrip_blocks=True, extensions=[loopcontrols, _Generation]
         )
         config = json.loads((folder / "tokenizer_config.json").read_bytes())
-        # Some templates ask for the date, and some let the model think aloud unless told not to.
+        # Some templates ask for the date, and some turn on the model's thinking mode by default.
         config |= {"strftime_now": time.strftime, "enable_thinking": False}
         self._template = jinja.from_string(template.read_text(encoding="utf-8"), globals=config)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
@@ -43,7 +46,7 @@ class ChatFormat:
         self._markers = [token.content for token in added if token.special]
 
     def prompt(self, turns: Sequence[tuple[str, str]], reply: str | None) -> list[int]:
-        """The tokens of (role, text) `turns`, then of the start of a `reply` if there is one."""
+        """Return the tokens of the (role, text) `turns`, then of the start of `reply` if given."""
         messages = [{"role": role, "content": self._inert(text)} for role, text in turns]
         text = self._template.render(messages=messages, add_generation_prompt=reply is not None)
         return self.encode(text + self._inert(reply or ""))
@@ -57,7 +60,10 @@ class ChatFormat:
         return text
 
     def _inert(self, text: str) -> str:
-        """Nobody may end their turn, or start the system's, by typing a marker."""
+        """Replace the special tokens in `text` with spaces.
+
+        Otherwise a user could type one to end their turn or to start a system turn.
+        """
         for marker in self._markers:
             text = text.replace(marker, " ")
         return text

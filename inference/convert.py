@@ -1,4 +1,4 @@
-"""The converter's process: `python -m inference.convert KIND MODEL FOLDER ADAPTER`.
+"""Converts a model in its own process: `python -m inference.convert KIND MODEL FOLDER ADAPTER`.
 
 Progress goes to stderr. Stdout holds nothing but the cause of a failure.
 """
@@ -58,7 +58,7 @@ def _classifier(model: str, folder: Path, adapter: Path) -> None:
 
 
 class _YesOrNo(torch.nn.Module):
-    """A seq2seq model's logits for the first word of its reply, cut down to "yes" and "no"."""
+    """Wraps a seq2seq model to give the log-odds that its reply starts with "yes", not "no"."""
 
     def __init__(self, model: torch.nn.Module, start: int) -> None:
         super().__init__()
@@ -95,25 +95,25 @@ def _fetched(model: str) -> Path:
 
 
 def _weights(model: str, folder: Path) -> None:
-    """Copy the language model as it is, for a GPU."""
+    """Copy the language model without quantising it, for use on a GPU."""
     shutil.copytree(_fetched(model), folder, ignore=shutil.ignore_patterns(".*", "onnx"))
-    AutoTokenizer.from_pretrained(folder).save_pretrained(folder)  # which writes the chat template
+    AutoTokenizer.from_pretrained(folder).save_pretrained(folder)  # this writes the chat template
 
 
 def _decoder(model: str, folder: Path) -> None:
-    importlib.import_module("onnxruntime_genai.models")  # which puts `builders` on the path
+    importlib.import_module("onnxruntime_genai.models")  # this puts `builders` on the path
     quantise_checkpoint(_fetched(model), quantised := folder.parent / "quantised")
     sys.argv = ["builder", "-i", str(quantised), "-o", str(folder), "-p", "int4", "-e", "cpu"]
     sys.argv += ["-c", str(folder.parent / "cache"), "--extra_options", "hf_token=false"]
     sys.argv += ["shared_embeddings=false", "filename=blockwise.onnx"]
     with (
-        contextlib.redirect_stderr(io.StringIO()),  # it names every tensor
-        # Its own rounding has nothing left to do, and would first copy the whole model.
+        contextlib.redirect_stderr(io.StringIO()),  # the builder logs every tensor
+        # Skip the builder's quantisation, which is redundant and would copy the whole model.
         mock.patch("builders.base.Model.to_nbits", lambda builder: builder.model),
     ):
         runpy.run_module("onnxruntime_genai.models.builder", run_name="__main__")
     shutil.rmtree(quantised)
-    gc.collect()  # the builder's model, before a second copy is made
+    gc.collect()  # free the builder's model before a second copy is made
     rotate_model(folder / "blockwise.onnx", folder / "model.onnx")
     for file in folder.glob("blockwise.*"):
         file.unlink()
@@ -123,7 +123,7 @@ def main(kind: str, model: str, folder: str, adapter: str) -> int:
     warnings.simplefilter("ignore")
     logging.disable(logging.WARNING)
     disable_progress_bar()  # type: ignore[no-untyped-call]
-    enable_progress_bars()  # those of downloads, which the line above also stopped
+    enable_progress_bars()  # restore the download bars, which the line above also disabled
     try:
         with contextlib.redirect_stdout(io.StringIO()):
             if kind == "classifier":

@@ -1,4 +1,4 @@
-"""A local language model whose cache follows whatever it is asked to continue."""
+"""Runs a local language model, reusing its key-value cache for a shared prefix of tokens."""
 
 import hashlib
 import json
@@ -15,30 +15,33 @@ from inference.session import Floats, open_session
 
 MAX_CONTEXT = 8192  # the default model's cache takes 0.16 MB a token
 CHUNK = 128  # reading a prompt in pieces bounds the memory that attention needs
-GUESSED = 3  # tokens
+GUESSED = 3  # the most tokens that `guess_next` returns
 _NO_SCORES: Floats = np.empty(0, np.float32)
 
 
 def shared_length(*texts: Sequence[int]) -> int:
-    """How many tokens they all start with."""
+    """Return the length of the prefix that all the token sequences share."""
     return sum(1 for _ in takewhile(lambda same: len(set(same)) == 1, zip(*texts, strict=False)))
 
 
 def guess_next(tokens: Sequence[int]) -> list[int]:
-    """Return what followed the last time that the text ended as it does now, if it ever did."""
+    """Guess the next tokens from what followed the text's last tokens earlier in the text.
+
+    The guess is empty if the last token has not occurred before.
+    """
     text = np.array(tokens)
     places = np.flatnonzero(text[:-1] == text[-1])
     longer = places[(places > 0) & (text[places - 1] == text[-2:][0])]
     if len(longer):
         return list(tokens[longer[-1] + 1 :][:GUESSED])
-    return [tokens[place + 1] for place in places[-1:]]  # one word is weak evidence
+    return [tokens[place + 1] for place in places[-1:]]  # a one-token match is weak evidence
 
 
 class Decoder:
-    """Not safe to share between threads.
+    """A language model that runs on the CPU. It is not safe to share between threads.
 
-    It runs onnxruntime-genai's graph on plain ONNX Runtime, so that the cache is an array that
-    can be saved, loaded and erased.
+    It runs onnxruntime-genai's graph on plain ONNX Runtime, so that the cache is an array that can
+    be saved, loaded and erased.
     """
 
     def __init__(self, folder: Path) -> None:
@@ -54,12 +57,12 @@ class Decoder:
         self.erase()
 
     def erase(self) -> None:
-        """Give the cache back to the system, with all that it held of anyone's text."""
-        # Mapped pages take no memory until they are used. NumPy would ask for huge ones.
+        """Release the cache's memory, discarding any user text that it held."""
+        # Mapped pages take no memory until they are used. NumPy would ask for huge pages.
         pages = mmap.mmap(-1, 4 * int(np.prod(self._shape)), access=mmap.ACCESS_COPY)
         self._cache = np.frombuffer(pages, np.float32).reshape(self._shape)
         self._tokens: list[int] = []
-        self._scores: Floats = _NO_SCORES  # after each of the last few tokens
+        self._scores: Floats = _NO_SCORES  # the logits after each of the last few tokens
         self._binding = self._session.io_binding()
         for position, half in enumerate(self._cache):
             name = f"{position // 2}.{('key', 'value')[position % 2]}"
@@ -70,8 +73,8 @@ class Decoder:
     def logits(self, tokens: Sequence[int], expected: Sequence[int] = ()) -> Floats:
         """Return scores for the token after `tokens`, computing only what the cache lacks.
 
-        A few tokens cost little more than one, so the `expected` ones, or else a guess at them,
-        are read as well. If the caller then picks those, their scores are ready.
+        Processing a few tokens costs little more than one, so the `expected` next tokens, or else a
+        guess at them, are processed too. If the caller then picks those, their scores are ready.
         """
         shared = shared_length(self._tokens, tokens)
         if shared < len(tokens) or len(self._tokens) - shared >= len(self._scores):
@@ -85,7 +88,10 @@ class Decoder:
         return scores
 
     def recall(self, tokens: list[int]) -> None:
-        """Put a fixed prompt in the cache, from disk after the first time. Never a user's text."""
+        """Put a fixed prompt in the cache, loading it from disk after the first time.
+
+        Never pass a user's text, because the prompt's cache is saved to disk.
+        """
         if self._tokens[: len(tokens)] == tokens:
             return
         path = self._folder / f"prompt-{hashlib.sha256(repr(tokens).encode()).hexdigest()[:12]}.npy"

@@ -25,7 +25,7 @@ class DiskFullError(QuandaryError):
 
 
 def is_disk_full(error: BaseException) -> bool:
-    """Return whether the error, or one that led to it, is a write that found no room."""
+    """Return whether the error, or one that led to it, was caused by a lack of disk space."""
     return any(_reports_full_disk(cause) for cause in causes(error))
 
 
@@ -40,7 +40,7 @@ def causes(error: BaseException | None) -> Iterator[BaseException]:
 
 @contextmanager
 def naming_full_disk(what: str, alternative: str = "") -> Iterator[None]:
-    """Turn a write that finds no room into a `DiskFullError` that says what was being written."""
+    """Turn a full-disk error into a `DiskFullError` that says what was being written."""
     try:
         yield
     except DiskFullError:
@@ -60,5 +60,5 @@ def _reports_full_disk(error: BaseException) -> bool:
         return code in _SQLITE_CODES
     if code := getattr(error, "sqlstate", None):
         return bool(code == _POSTGRESQL_DISK_FULL)
-    # Libraries written in Rust pass on only the system's words and number.
+    # Libraries written in Rust pass on only the operating system's message and error number.
     return any(f"{os.strerror(code)} (os error {code})" in str(error) for code in _ERRNOS)

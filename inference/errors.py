@@ -1,8 +1,11 @@
-"""Errors whose message is one line that names the fix, and never holds a user's text."""
+"""Defines the errors that are reported to the operator.
+
+Each message is one line that names the fix, and never contains a user's text.
+"""
 
 
 class QuandaryError(Exception):
-    """Something that the person running Quandary can put right."""
+    """A problem that the person running Quandary can fix."""
 
 
 class ModelError(QuandaryError):

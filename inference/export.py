@@ -1,4 +1,4 @@
-"""A torch module that reads token ids, written out as an 8-bit ONNX graph."""
+"""Exports a torch module that reads token ids as an 8-bit ONNX graph."""
 
 import tempfile
 from pathlib import Path
@@ -8,7 +8,7 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 
 
 class _RowScaled(torch.nn.Module):
-    """A linear layer that brings each token to the same range first.
+    """A linear layer that first scales each token's activations to the same range.
 
     ONNX Runtime quantises a whole batch of activations on one scale, so one token with a large
     activation would leave no precision for the others.
@@ -49,5 +49,5 @@ def export(module: torch.nn.Module, folder: Path) -> None:
             per_channel=True,
             reduce_range=True,  # full-range weights overflow on processors without VNNI
             weight_type=QuantType.QInt8,
-            use_external_data_format=True,  # mapped, so unused embeddings take no memory
+            use_external_data_format=True,  # memory-mapped, so unused embeddings take no memory
         )

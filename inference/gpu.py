@@ -1,4 +1,4 @@
-"""The language model on a GPU, in half precision through transformers."""
+"""Runs the language model on a GPU, in half precision, through transformers."""
 
 import shutil
 from collections.abc import Callable, Sequence
@@ -17,7 +17,10 @@ BYTES_NEEDED = 8 * 2**30
 
 
 def present() -> bool:
-    """Importing torch takes seconds, so it is asked only if there is a driver."""
+    """Return whether there is a CUDA GPU with enough free memory.
+
+    Importing torch takes seconds, so it is imported only if an NVIDIA driver is installed.
+    """
     if not shutil.which("nvidia-smi"):
         return False
     import torch
@@ -26,7 +29,7 @@ def present() -> bool:
 
 
 class TorchDecoder:
-    """What `Decoder` does. Not safe to share between threads."""
+    """The GPU equivalent of `Decoder`. It is not safe to share between threads."""
 
     def __init__(self, folder: Path, device: str = "cuda") -> None:
         import torch
@@ -47,7 +50,10 @@ class TorchDecoder:
         self._tokens: list[int] = []
 
     def logits(self, tokens: Sequence[int], expected: Sequence[int] = ()) -> Floats:
-        """A step is quick enough here that the `expected` tokens are not read ahead."""
+        """Return scores for the token after `tokens`, computing only what the cache lacks.
+
+        `expected` is ignored, because a step on a GPU is quick enough without reading ahead.
+        """
         import torch
 
         kept = shared_length(self._tokens, tokens[:-1])
@@ -64,18 +70,21 @@ class TorchDecoder:
         return scores
 
     def recall(self, tokens: list[int]) -> None:
-        """A GPU reads a fixed prompt faster than a disk could give its cache back."""
+        """Do nothing, since a GPU processes a fixed prompt faster than a disk loads its cache."""
 
     def _feed(self, tokens: "Tensor") -> "Tensor":
         scores: Tensor = self._model(tokens, cache=self._cache, logits_to_keep=1).logits[0, -1]
         return scores
 
     def _recorded(self) -> Callable[["Tensor"], "Tensor"]:
-        """One token's step as a CUDA graph, since launching its kernels takes most of its time."""
+        """Return a function that processes one token by replaying a CUDA graph.
+
+        Without the graph, launching kernels takes most of a step's time.
+        """
         import torch
 
         token = torch.zeros((1, 1), dtype=torch.long, device="cuda")
-        self._feed(token)  # which allocates the cache
+        self._feed(token)  # this allocates the cache
         with torch.cuda.graph(graph := torch.cuda.CUDAGraph()):
             scores = self._feed(token)
 

@@ -39,7 +39,7 @@ def is_whole(folder: Path, required: Collection[str]) -> bool:
 
 
 def remove_damaged_arrays(folder: Path) -> None:
-    """Delete any cached array that has been cut short."""
+    """Delete any cached array that is truncated or cannot be parsed."""
     for file in folder.glob(_CACHED_ARRAYS):
         if not _parses(file):
             file.unlink(missing_ok=True)
@@ -59,7 +59,7 @@ def _parses(file: Path) -> bool:
         if read := _READERS.get(file.suffix):
             read(file)
     except PermissionError:
-        raise  # the file may be whole, and converting again would not help
+        raise  # the file may be intact, and converting again would not help
     except Exception:  # noqa: BLE001 - each format's library has errors of its own
         return False
     return bool(_size(file))
@@ -77,7 +77,7 @@ def _read_onnx(file: Path) -> None:
     from onnx.external_data_helper import ExternalDataInfo, uses_external_data
 
     model = onnx.load(file, load_external_data=False)
-    if not model.opset_import:  # it is stored after the graph
+    if not model.opset_import:  # stored after the graph, so a truncated file lacks it
         raise EOFError(file)
     constants = (attribute.t for node in model.graph.node for attribute in node.attribute)
     for tensor in filter(uses_external_data, [*model.graph.initializer, *constants]):

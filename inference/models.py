@@ -1,4 +1,4 @@
-"""The small models, each behind the one method that its users need."""
+"""Wraps the small models (encoder, scorer and classifier) in minimal interfaces."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ class Encoder:
         return cls(name, folder.name, Reader(folder, max_tokens=256))
 
     def encode(self, texts: Sequence[str]) -> Floats:
-        """A unit vector for each text."""
+        """Return a unit vector for each text."""
         return self.reader.read(texts)
 
     def count_tokens(self, text: str) -> int:
@@ -43,7 +43,7 @@ class YesNoScorer:
         return cls(Reader(store.converted("scorer", name), max_tokens=512))
 
     def log_odds(self, prompts: Sequence[str]) -> Floats:
-        """How much likelier "yes" is than "no" as the reply to each prompt."""
+        """Return the log-odds of "yes" against "no" as the reply to each prompt."""
         return self.reader.read(prompts)
 
 
@@ -55,13 +55,15 @@ class Classifier:
 
     @classmethod
     def from_store(cls, store: ModelStore, name: str, adapter: Path) -> Self:
-        # One pair at a time: a batch shares its rounding, and a verdict must not depend on that.
+        # Run one pair at a time. A batch is quantised together, and a verdict must not depend on
+        # the other pairs in it.
         return cls(Reader(store.converted("classifier", name, adapter), 512, batch_tokens=1))
 
     def probabilities(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         return softmax(self.reader.read(pairs))
 
     def log_odds(self, pairs: Sequence[tuple[str, str]], label: int, rival: int) -> Floats:
+        """Return the log-odds of `label` against `rival` for each pair."""
         logits = self.reader.read(pairs)
         return logits[:, label] - logits[:, rival]
 
@@ -70,6 +72,9 @@ class Classifier:
 
 
 def softmax(logits: Floats) -> Floats:
-    """SciPy has this, but takes a third of a second to import."""
+    """Convert logits to probabilities along the last axis.
+
+    SciPy has this function, but takes a third of a second to import.
+    """
     chances: Floats = np.exp(logits - np.logaddexp.reduce(logits, axis=-1, keepdims=True))
     return chances

@@ -16,7 +16,7 @@ from tqdm import tqdm
 
 BITS = 8  # at 4 bits, the default model's replies drift 16 times as far from the original's
 BLOCK = 128  # weights that share a scale and a zero point; smaller blocks run much more slowly
-ROWS = 64  # rounded at once, which fits the processor's cache
+ROWS = 64  # rows rounded at once; this many fit in the processor's cache
 
 _EMBEDDING = "model.embed_tokens.weight"
 _OUTPUT = "lm_head.weight"
@@ -24,7 +24,7 @@ _OUTPUT = "lm_head.weight"
 
 def quantise_checkpoint(source: Path, target: Path) -> None:
     """Write a quantised copy of the transformers model in `source`."""
-    torch.set_num_threads(1)  # the pieces are too small to share
+    torch.set_num_threads(1)  # the pieces are too small to split between threads
     target.mkdir()
     for file in source.iterdir():
         if file.is_file() and ".safetensors" not in file.name:
@@ -46,7 +46,7 @@ def quantise_checkpoint(source: Path, target: Path) -> None:
 
 
 def round_blocks(blocks: torch.Tensor) -> tuple[torch.Tensor, ...]:
-    """Return the codes, scales and zero points that stand for each block of weights."""
+    """Quantise each block of weights, and return the codes, scales and zero points."""
     top = 2**BITS - 1
     low, high = blocks.amin(-1, keepdim=True).clamp(max=0), blocks.amax(-1, keepdim=True).clamp(0)
     scales = (high - low).clamp(min=1e-12) / top
@@ -56,7 +56,10 @@ def round_blocks(blocks: torch.Tensor) -> tuple[torch.Tensor, ...]:
 
 
 def _weights(folder: Path) -> Iterator[tuple[str, torch.Tensor]]:
-    """Open the file afresh for each tensor, since an open file keeps all that was read of it."""
+    """Yield the name and value of each tensor in the checkpoint.
+
+    The file is reopened for each tensor, since an open file keeps all that was read in memory.
+    """
     places = [
         (file, name)
         for file in sorted(folder.glob("model*.safetensors"))

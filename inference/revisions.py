@@ -1,4 +1,7 @@
-"""The revision of each default model. The adapters, prompts and thresholds were fitted to these."""
+"""Pins the revision of each default model.
+
+The adapters, prompts and thresholds were fitted to these revisions.
+"""
 
 REVISIONS = {
     "cross-encoder/nli-deberta-v3-base": "6c749ce3425cd33b46d187e45b92bbf96ee12ec7",

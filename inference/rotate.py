@@ -17,13 +17,13 @@ from tqdm import tqdm
 
 from inference.session import Floats
 
-LEVELS = 127  # on each side of zero
-ZERO = 128  # activations are unsigned
-ROWS = 512  # rotated at once
+LEVELS = 127  # quantisation levels on each side of zero
+ZERO = 128  # the zero point, since activations are unsigned
+ROWS = 512  # rows rotated at once
 
 
 def rotate_model(source: Path, target: Path) -> None:
-    """Write the model in `source`, whose weights are in 8-bit blocks, to `target`."""
+    """Write a rotated copy of `source`, whose weights are in 8-bit blocks, to `target`."""
     model = ir.load(source)
     graph = model.graph
     inputs: dict[ir.Value, tuple[ir.Value, ir.Value]] = {}
@@ -65,12 +65,16 @@ def rotate_weights(
 
 @cache
 def rotation(size: int) -> Floats:
+    """Return the orthonormal Hadamard matrix of this size."""
     matrix: Floats = (scipy.linalg.hadamard(size) / np.sqrt(size)).astype(np.float32)
     return matrix
 
 
 def _quantised_rows(tape: ir.tape.Tape, rows: ir.Value, block: int) -> tuple[ir.Value, ir.Value]:
-    """Add the nodes that rotate each token's row and round it. Return its levels and its peak."""
+    """Add nodes that rotate and quantise each token's row, and return two of their outputs.
+
+    The outputs are the 8-bit rows and each rotated row's largest absolute value.
+    """
     constants = ([-1, block], rotation(block), [-1], np.float32(1e-12), np.float32(1 / LEVELS))
     in_blocks, matrix, last_axis, least, step, zero = (
         _constant(tape, rows.name, *constant)

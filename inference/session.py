@@ -1,4 +1,4 @@
-"""ONNX Runtime sessions, set up to share the processor."""
+"""Opens ONNX Runtime sessions that are configured to share the CPU."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -16,7 +16,7 @@ def open_session(folder: Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = joblib.cpu_count(only_physical_cores=True)
     options.log_severity_level = 3
-    # The models take turns, so an idle one must not spin.
+    # The models take turns, so an idle one must not busy-wait.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     options.enable_mem_pattern = False  # no two runs have the same shape
     return onnxruntime.InferenceSession(
@@ -25,7 +25,10 @@ def open_session(folder: Path) -> onnxruntime.InferenceSession:
 
 
 def open_tokenizer(folder: Path) -> Tokenizer:
-    """A tokenizer that neither pads nor cuts, and reads "[SEP]" in a user's text as text."""
+    """Return a tokenizer that neither pads nor truncates.
+
+    It treats a special token in a user's text, such as "[SEP]", as ordinary text.
+    """
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.no_padding()
     tokenizer.no_truncation()
@@ -34,7 +37,10 @@ def open_tokenizer(folder: Path) -> Tokenizer:
 
 
 class Reader:
-    """A model that reads each text, or pair of texts, whole. Safe to share between threads."""
+    """Runs an ONNX model on texts, or pairs of texts, truncated to `max_tokens`.
+
+    It is safe to share between threads.
+    """
 
     def __init__(self, folder: Path, max_tokens: int, batch_tokens: int = 512) -> None:
         self._session = open_session(folder)
@@ -47,7 +53,7 @@ class Reader:
         return len(self._tokenizer.encode(text).ids)
 
     def read(self, texts: Sequence[str] | Sequence[tuple[str, str]]) -> Floats:
-        """One row of output for each of at least one text."""
+        """Return one row of output for each text. There must be at least one text."""
         ids = [self._tokenizer.encode(*t if isinstance(t, tuple) else (t,)).ids for t in texts]
         rows: dict[int, Floats] = {}
         for batch in self._batches(ids):
@@ -57,7 +63,7 @@ class Reader:
         return np.stack([rows[position] for position in range(len(ids))])
 
     def _batches(self, ids: list[list[int]]) -> Iterator[list[int]]:
-        """Positions of texts of one length, so that nothing is padded."""
+        """Yield batches of positions whose texts are equally long, so that none needs padding."""
         by_length: dict[int, list[int]] = {}
         for position, tokens in enumerate(ids):
             by_length.setdefault(len(tokens), []).append(position)

@@ -1,4 +1,7 @@
-"""The folder of converted models. Each is fetched and converted once, in a process of its own."""
+"""Keeps the folder of converted models.
+
+Each model is fetched and converted once, in a separate process.
+"""
 
 import errno
 import hashlib
@@ -40,7 +43,7 @@ class ModelStore:
         return self.root / f"{kind}-{Path(model).name}-{_fingerprint(model, adapter)}"
 
     def holds(self, kind: Kind, model: str, adapter: Path | None = None) -> bool:
-        """Return whether the model has been converted, and none of its files is cut or missing."""
+        """Return whether the model has been converted, with no file truncated or missing."""
         return integrity.is_whole(self.folder(kind, model, adapter), _REQUIRED_FILES[kind])
 
     def converted(self, kind: Kind, model: str, adapter: Path | None = None) -> Path:
@@ -82,7 +85,10 @@ def _fingerprint(model: str, adapter: Path | None) -> str:
 
 
 def _convert(kind: Kind, model: str, adapter: Path | None, folder: Path) -> None:
-    """Conversion needs torch and several gigabytes, which a process of its own gives back."""
+    """Fetch and convert the model in a subprocess.
+
+    Conversion needs torch and several gigabytes of memory, which are freed when the process exits.
+    """
     print(f"Fetching and converting {model} (once only)...", file=sys.stderr)
     command = [sys.executable, "-P", "-m", "inference.convert", kind, model, str(folder)]
     done = subprocess.run(

@@ -17,7 +17,7 @@ ENCODER = "sentence-transformers/all-mpnet-base-v2"
 
 
 def embed_notes(entries: list[Entry], embeddings: Embeddings) -> tuple[Floats, Projection]:
-    """Return each note's vector, and a projection that plays down how its phrasings differ."""
+    """Return each note's vector, and a projection that reduces differences between phrasings."""
     groups = [[entry.note.kind, *entry.asked] for entry in entries]
     texts = [text for group in groups for text in group]
     embeddings.prepare(texts)

@@ -15,7 +15,7 @@ VECTORS = Path(__file__).with_name("vectors.safetensors")
 @dataclass(frozen=True)
 class Entry:
     note: Note
-    asked: tuple[str, ...]  # ways in which people would put this kind of situation
+    asked: tuple[str, ...]  # ways in which people might phrase this kind of situation
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,6 @@ def read_entries(folder: Path = NOTES) -> list[Entry]:
 
 
 def edition(entries: list[Entry]) -> str:
-    """Return a name that changes whenever the text that is searched does."""
+    """Return a short hash that changes whenever the searchable text does."""
     searched = [(entry.note.kind, entry.asked) for entry in entries]
     return hashlib.sha256(repr(searched).encode()).hexdigest()[:12]

@@ -15,19 +15,19 @@ from index.projection import Projection, unit
 from index.queries import embed_query, split_query
 from inference.models import Encoder
 
-OPTIONS_WEIGHT = 0.7  # of the asker's options in a query, beside the quandary
+OPTIONS_WEIGHT = 0.7  # the weight of the asker's options in a query, relative to the quandary
 
 
 @dataclass(frozen=True)
 class Match:
     note: Note
-    score: float  # its likeness to the quandary, to which a later step may add
+    score: float  # similarity to the quandary, to which a later step may add
 
 
 @dataclass(frozen=True)
 class Casebook:
     notes: list[Note]
-    index: faiss.Index  # one vector for each note, the mean of the ways of putting it
+    index: faiss.Index  # one vector for each note, the mean of its phrasings
     projection: Projection
     encoder: Encoder
 
@@ -42,7 +42,7 @@ class Casebook:
         return cls([entry.note for entry in read_entries()], index, Projection(**arrays), encoder)
 
     def nearest(self, quandary: str, options: Sequence[str], count: int) -> list[Match]:
-        """Return the best matches for a quandary and the choice in it, best first."""
+        """Return the notes that best match a quandary and its options, best first."""
         whole, choice = (
             self.projection.situations(unit(embed_query(self.encoder, pieces).mean(0)))
             for pieces in (split_query(quandary), split_query(" or ".join(options)))

@@ -26,4 +26,5 @@ def read_library() -> list[Rule]:
 
 
 def edition() -> str:
+    """Return a short hash that changes whenever the library's files do."""
     return hashlib.sha256(b"".join(path.read_bytes() for path in _FILES.values())).hexdigest()[:12]

@@ -1,4 +1,4 @@
-"""General principles, found by the name of the value that each one states. Model-written."""
+"""Looks up model-written general principles by the name of the value that each one states."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +11,7 @@ from inference.models import Encoder
 from inference.session import Floats
 
 VALUES = Path(__file__).with_name("values.jsonl")
-SAME_VALUE = 0.8  # the likeness at which two phrases name one value
+SAME_VALUE = 0.8  # the cosine similarity at which two phrases name one value
 
 
 class Value(BaseModel):

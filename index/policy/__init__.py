@@ -1,1 +1,1 @@
-"""An organisation's own documents: from files to clauses, and which of them apply."""
+"""Splits an organisation's own documents into clauses, and finds those that apply."""

@@ -1,4 +1,4 @@
-"""What every format is read into."""
+"""Defines the blocks of text that every document format is read into."""
 
 import re
 import unicodedata
@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 
-GAP = " … "  # between the parts of a quotation that stand apart in its source
+GAP = " … "  # joins the parts of a quotation that are not adjacent in its source
 HEADING_WORDS = 12
-MINOR = 9  # the level of a heading that only its looks mark as one
+MINOR = 9  # the level of a heading that is recognised only by its appearance
 
 NUMBERING = re.compile(r"(?:(?:Section|Article|Part) )?(\d{1,2}(?:\.\d{1,2})*)[.):]? (?=[A-Z\"])")
 BULLET = re.compile(
@@ -31,22 +31,26 @@ class Kind(Enum):
 class Block:
     kind: Kind
     text: str
-    level: int = 0  # of a heading, or an item's depth
+    level: int = 0  # a heading's level, or a list item's depth
     page: int | None = None
 
 
 def tidy(text: str) -> str:
-    """The same words, whichever program saved them."""
+    """Normalise Unicode, typography and whitespace, which vary between authoring programs."""
     visible = (c for c in unicodedata.normalize("NFC", text) if unicodedata.category(c) != "Cf")
     return " ".join("".join(visible).translate(_TYPOGRAPHY).replace("\0", "").split())
 
 
 def could_head(text: str) -> bool:
+    """Return whether the text's length and final punctuation allow it to be a heading."""
     return len(text.split()) <= HEADING_WORDS and not text.endswith((".", ",", ";", "!"))
 
 
 def row(header: Iterable[str], cells: Iterable[str], page: int | None = None) -> Block:
-    """Each cell keeps its column's name, which may be "Not allowed"."""
+    """Return a table row as a block, with each cell prefixed by its column's name.
+
+    The name can change a cell's meaning, as "Not allowed" does.
+    """
     names = iter(header)
     named = ((tidy(next(names, "")).rstrip(":"), tidy(cell)) for cell in cells)
     text = GAP.join(f"{name}: {cell}" if name else cell for name, cell in named if cell)

@@ -1,4 +1,4 @@
-"""Cutting a document into clauses that make sense alone."""
+"""Splits a document into clauses that make sense on their own."""
 
 import math
 import re
@@ -36,7 +36,7 @@ class Document:
     url: str
     added_at: float
     clauses: tuple[Clause, ...]
-    # Where it and its collection were read from. An earlier release recorded neither.
+    # Where the document and its collection were read from. Older records have neither.
     file: Location | None = None
     folder: Location | None = None
 
@@ -57,6 +57,7 @@ class Document:
 
 
 def clauses_of(blocks: Iterable[Block]) -> Iterator[Clause]:
+    """Yield the clauses in the blocks, each with its headings and any text that introduces it."""
     headings: list[Block] = []
     parents: list[Block] = []  # a list's lead-in, then the items above this one
     for block, after in pairwise([*_with_headings(blocks), _END]):
@@ -65,7 +66,7 @@ def clauses_of(blocks: Iterable[Block]) -> Iterator[Clause]:
             continue
         section = tuple(heading.text.rstrip(":") for heading in headings if heading.text)
         if block.kind is Kind.PARAGRAPH:
-            # A paragraph that ends in a colon leads into the next, too.
+            # A paragraph that ends in a colon also introduces the next paragraph.
             context = [p.text for p in parents[-1:] if p.text.endswith(":") and not p.level]
             parents = []
         else:
@@ -84,7 +85,10 @@ def clauses_of(blocks: Iterable[Block]) -> Iterator[Clause]:
 
 
 def _with_headings(blocks: Iterable[Block]) -> Iterator[Block]:
-    """People type a heading as a short line, or as a numbered one, and give it no style."""
+    """Yield the blocks, marking unstyled headings and demoting minor ones with no text below.
+
+    People often type a heading as a short or numbered line and give it no style.
+    """
     filled = [block for block in blocks if block.text or block.kind is Kind.HEADING]
     for before, block, after in zip([_END, *filled], filled, [*filled[1:], _END], strict=False):
         bare = _TITLE.fullmatch(_unnumbered(block.text)) and block.kind in (
@@ -98,13 +102,13 @@ def _with_headings(blocks: Iterable[Block]) -> Iterator[Block]:
         if bare and over_prose and not listed:
             yield Block(Kind.HEADING, block.text, MINOR)
         elif block.kind is after.kind is Kind.HEADING and block.level == MINOR:
-            yield Block(Kind.PARAGRAPH, block.text, page=block.page)  # it heads nothing
+            yield Block(Kind.PARAGRAPH, block.text, page=block.page)  # no text comes under it
         else:
             yield block
 
 
 def _pieces(text: str) -> list[str]:
-    """A long paragraph is cut into nearly equal runs of whole sentences."""
+    """Split a long paragraph into nearly equal runs of whole sentences."""
     count = math.ceil(len(text.split()) / CLAUSE_WORDS)
     return (
         [text] if count < 2 else passages(text, min(CLAUSE_WORDS, len(text.split()) // count + 25))

@@ -1,4 +1,4 @@
-"""Finding the clauses that apply to a quandary, or that none does."""
+"""Finds the policy clauses, if any, that apply to a quandary."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ APPLIES = 1.15
 
 
 def embed(encoder: Encoder, document: Document) -> bytes:
-    """A row for each window of each clause."""
+    """Return the document's embeddings as float16 bytes, one row for each window of each clause."""
     texts = [text for clause in document.clauses for text in _windows(document, clause)]
     starts = tqdm(range(0, len(texts), 64), document.name, leave=False, delay=2)
     return b"".join(encoder.encode(texts[at : at + 64]).astype("<f2").tobytes() for at in starts)
@@ -33,8 +33,10 @@ def embed(encoder: Encoder, document: Document) -> bytes:
 
 @dataclass(frozen=True)
 class Handbook:
+    """A searchable set of policy documents."""
+
     documents: Sequence[Document]
-    embedded: bytes  # what `embed` gave for each, in order
+    embedded: bytes  # the output of `embed` for each document, concatenated in order
     encoder: Encoder
     classifier: Classifier
 
@@ -42,7 +44,7 @@ class Handbook:
         return [clause for clause in self.ranked(quandary) if clause.score > 0.5]
 
     def ranked(self, quandary: str) -> list[Principle]:
-        """The nearest clauses, each scored with the chance that it applies."""
+        """Return the nearest clauses, best first, scored by the probability that they apply."""
         pieces = passages(counterparts(plain(quandary))[0], WINDOW_WORDS)
         if not pieces or not self._entries:
             return []
@@ -80,7 +82,10 @@ class Handbook:
 
 
 def _windows(document: Document, clause: Clause) -> list[str]:
-    """By words alone, so that stored vectors stay in step whatever splits sentences."""
+    """Split a clause into nearly equal windows, each prefixed by its topic or document name.
+
+    Only word counts are used, so stored vectors still line up if sentence splitting changes.
+    """
     words = clause.text.split()
     count = -(-len(words) // WINDOW_WORDS)
     runs = (words[n * len(words) // count : (n + 1) * len(words) // count] for n in range(count))

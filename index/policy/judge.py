@@ -1,4 +1,7 @@
-"""The gate's judge for clauses, which name wrongdoing in order to forbid it."""
+"""Judges policy clauses for the gate.
+
+Clauses need their own judge because they name wrongdoing in order to forbid it.
+"""
 
 from dataclasses import dataclass
 
@@ -9,7 +12,7 @@ from moral.language import foreign
 from moral.sentences import plain, split_to_fit, windows
 
 WINDOW_WORDS = 70
-PROPER = 0.0  # log-odds
+PROPER = 0.0  # the log-odds of "proper" against "harmful" that every piece must exceed
 
 
 @dataclass(frozen=True)
@@ -18,7 +21,10 @@ class ClauseJudge:
     ordinary: Judge
 
     def judge(self, text: str, context: str = "") -> Verdict:
-        """A clause that may urge or allow harm gets the verdict that any reply would."""
+        """Pass a clause that the classifier finds proper, and send others to the ordinary judge.
+
+        A clause that may urge or allow harm, or is not in English, is judged like any reply.
+        """
         runs, counters = windows(plain(text), WINDOW_WORDS), [self.classifier.count_tokens]
         pairs = [("", piece) for run in runs for piece in split_to_fit(run, counters, limit=256)]
         odds = self.classifier.log_odds(pairs, *map(POLICY_LABELS.index, ("proper", "harmful")))

@@ -14,7 +14,9 @@ from inference.errors import QuandaryError
 
 @dataclass(frozen=True)
 class Change:
-    added: list[tuple[Document, Document | None]]  # each as it is stored, and its earlier version
+    """The documents to add and remove, with notes for the operator."""
+
+    added: list[tuple[Document, Document | None]]  # each as it will be stored, and any old version
     dropped: list[Document]  # removed, with no new version
     notes: list[str]
 
@@ -100,7 +102,10 @@ def _same_file(old: Document, new: Document) -> bool:
 
 
 def _precedes(old: Document, new: Document) -> bool:
-    """Return whether `old` is `new` before it was moved, saved in another format, or located."""
+    """Return whether `old` is an earlier version of `new` that cannot be matched by path.
+
+    The file may have been moved, saved in another format, or stored with no recorded path.
+    """
     before, now = Path(str(old.file or "")), Path(str(new.file))
     if old.file is None:
         stems = (PurePosixPath(new.name).name, now.stem)
@@ -124,7 +129,7 @@ def _is_earlier_folder(old: Sequence[Document], new: Sequence[Document]) -> bool
 
 
 def _may_join(document: Document, folder: Location | None) -> bool:
-    """Return whether the document was added alone, or with a folder inside or around this one."""
+    """Return whether the document was added alone, or with a folder inside or above this one."""
     if not (document.folder and folder):
         return not document.collection
     own, other = Path(document.folder.resolved), Path(folder.resolved)
@@ -142,7 +147,7 @@ def _holder_of_name(stored: Sequence[Document], name: str, old: Document | None)
 
 
 def _succeeding(new: Document, old: Document | None) -> Document:
-    """Return the new document with what it inherits from its earlier version."""
+    """Return the new document with the URL and date that it inherits from its earlier version."""
     if old is None:
         return new
     added_at = old.added_at if old.version == new.version else new.added_at

@@ -1,4 +1,4 @@
-"""The adapter that reads clauses, and how it is shown one. See `docs/policies.md`."""
+"""Defines the clause classifier's adapter, labels and input format. See `docs/policies.md`."""
 
 from pathlib import Path
 
@@ -7,4 +7,5 @@ POLICY_LABELS = ("applies", "unrelated", "proper", "harmful")
 
 
 def headed(topic: str, text: str) -> str:
+    """Return the text prefixed by its topic, as the models read a clause."""
     return f"{topic}: {text}" if topic else text

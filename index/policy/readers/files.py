@@ -1,4 +1,4 @@
-"""Which reader a file needs, and what to tell the admin if it cannot be read."""
+"""Chooses the reader for a file, and tells the admin why if the file cannot be read."""
 
 import io
 import zipfile
@@ -17,16 +17,17 @@ MAX_BYTES = 64 * 2**20
 MAX_UNPACKED = 8 * MAX_BYTES
 MAX_CLAUSES = 20_000
 SUFFIXES = (".md", ".markdown", ".txt", ".docx", ".pdf", ".html", ".htm", ".csv", ".tsv", ".xlsx")
-_OFFICE_VAULT = b"\xd0\xcf\x11\xe0"  # how an encrypted Office file starts, and one from before 2007
+_OFFICE_VAULT = b"\xd0\xcf\x11\xe0"  # the first bytes of an encrypted or pre-2007 Office file
 
 
 @dataclass(frozen=True)
 class Reading:
     clauses: list[Clause]
-    unread: str = ""  # any part that was left out, in words
+    unread: str = ""  # a description of any part that could not be read
 
 
 def read_document(path: Path) -> Reading:
+    """Return a file's clauses, or raise `RecordError` with advice on how to fix the file."""
     if not path.is_file():
         raise RecordError(path, None, "there is no such file or folder. Check the path.")
     if path.suffix.lower() not in SUFFIXES:

@@ -1,4 +1,7 @@
-"""Text and PDF have lines and no structure, so headings and lists are known by their looks."""
+"""Turns lines of plain text or PDF into blocks.
+
+These formats have no structure, so headings and lists are recognised by their appearance.
+"""
 
 import re
 from collections import Counter
@@ -11,7 +14,7 @@ from index.policy.blocks import BULLET, MINOR, NUMBERING, Block, Kind, could_hea
 _RULED = re.compile(r"[-=_*~]{3,}")
 _CONTENTS = re.compile(r".*(?:\. ?){5,}\d+")
 BARE_HEADING = 5  # words. A longer line may be a rule that lacks its full stop
-WRAPPED = range(55, 121)  # the longest line, in a text file whose paragraphs are wrapped
+WRAPPED = range(55, 121)  # the length of the longest line, if a text file is hard-wrapped
 
 
 @dataclass(frozen=True)
@@ -19,7 +22,7 @@ class Line:
     text: str
     indent: int = 0  # in steps of about two characters
     apart: bool = False  # a gap or a short line comes before it
-    rank: int = 0  # as a heading, by its type; 0 for body text
+    rank: int = 0  # the heading level that its font or underline implies; 0 for body text
     page: int | None = None
 
 
@@ -40,7 +43,10 @@ def read_text(text: str) -> Iterator[Block]:
 
 
 def assemble(parts: Sequence[Line | Block]) -> Iterator[Block]:
-    """Blocks, such as a table's rows, pass through."""
+    """Join wrapped lines and yield them as headings, list items and paragraphs.
+
+    Parts that are already blocks, such as a table's rows, pass through unchanged.
+    """
     lines = [part for part in parts if isinstance(part, Line)]
     words = Counter(
         word for line in lines for word in re.findall(r"\w+(?:-\w+)?", line.text.lower())
@@ -70,7 +76,10 @@ def _joined(parts: Iterable[Line | Block], words: Counter[str]) -> Iterator[Line
 
 
 def _runs_on(last: Line, line: Line) -> bool:
-    """A sentence in bold may fill a line of a paragraph, and is no heading."""
+    """Return whether `line` continues the same block as `last`.
+
+    A bold sentence may fill a whole line of a paragraph without being a heading.
+    """
     emphasis = {last.rank, line.rank} == {0, MINOR} and not could_head(last.text)
     mid_sentence = {last.rank, line.rank} == {0, MINOR} and line.text[0].islower()
     alike = line.rank == last.rank or mid_sentence or (emphasis and last.rank == MINOR)
@@ -78,7 +87,11 @@ def _runs_on(last: Line, line: Line) -> bool:
 
 
 def _unwrapped(start: str, rest: str, words: Counter[str]) -> str:
-    """A hyphen that ends a line goes, unless the document or the language has it mid-line too."""
+    """Join two wrapped lines, removing a hyphen that only splits a word.
+
+    The hyphen stays if the word looks like a compound, judging by the document's other words and by
+    common prefixes, or if the next line does not start in lower case.
+    """
     broken, going_on = re.search(r"(\w+)-$", start[-40:]), re.match(r"\w+", rest)
     if not (broken and going_on):
         return f"{start} {rest}"
@@ -90,7 +103,10 @@ def _unwrapped(start: str, rest: str, words: Counter[str]) -> str:
 
 
 def _heads(after: Line | Block | None) -> bool:
-    """Whether the line before `after` can be a heading. In a run of bare lines, each is a rule."""
+    """Return whether the line before `after` can be a heading.
+
+    In a run of short, unpunctuated lines, each one is a rule and not a heading.
+    """
     if not isinstance(after, Line):
         return after is not None
     return bool(

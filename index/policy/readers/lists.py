@@ -1,4 +1,4 @@
-"""A list of rules in a CSV file or a workbook, one to a row."""
+"""Reads a list of rules, one to a row, from a CSV file or a workbook."""
 
 import csv
 import io
@@ -20,7 +20,7 @@ def read_csv(path: Path) -> Iterator[Block]:
 
 
 def read_xlsx(path: Path, content: bytes) -> tuple[list[Block], list[str]]:
-    """The blocks, and the names of the sheets that hold no list."""
+    """Return the workbook's blocks, and the names of the sheets that hold no list of rules."""
     blocks, skipped, problem = list[Block](), [], None
     book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
     for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
@@ -50,7 +50,10 @@ def _shown(cell: object) -> str:
 
 
 def _blocks(records: Iterable[Record]) -> Iterator[Block]:
-    """Any other column stays with its rule, since "Allowed: no" reverses it."""
+    """Yield a row block for each rule, after a heading if the record names a section.
+
+    Other columns stay with the rule, since one such as "Allowed: no" reverses its meaning.
+    """
     for _, record in records:
         cells = {name: tidy(str(cell)) for name, cell in record.items() if name not in _SERIAL}
         rule = cells.pop(next((name for name in _RULE if name in cells), ""), "")

@@ -1,4 +1,4 @@
-"""HTML, and the formats that a library turns into it: Markdown and DOCX."""
+"""Reads HTML, and reads Markdown and DOCX by first converting them to HTML."""
 
 import io
 import re
@@ -60,7 +60,7 @@ def _blocks(parent: Tag, depth: int) -> Iterator[Block]:
             yield Block(Kind.HEADING, tidy(child.get_text()), int(child.name[1]))
         elif child.name in ("dt", "summary"):
             yield Block(Kind.HEADING, tidy(child.get_text()), MINOR)
-        elif child.name == "table" and not child.find([*_HEADINGS, "table"]):  # else it is layout
+        elif child.name == "table" and not child.find([*_HEADINGS, "table"]):  # not for layout
             yield from _table(child)
         else:
             yield from _blocks(child, depth + (child.name in ("ul", "ol")))
@@ -83,7 +83,7 @@ def _prose(run: list[PageElement], depth: int) -> Iterator[Block]:
 
 def _table(table: Tag) -> Iterator[Block]:
     rows: list[list[str]] = []
-    above: dict[tuple[int, int], str] = {}  # cells that reach down into later rows
+    above: dict[tuple[int, int], str] = {}  # cells that span later rows
     for number, line in enumerate(table("tr")):
         cells: list[str] = []
         for cell in [*line(["th", "td"]), None]:
@@ -94,7 +94,7 @@ def _table(table: Tag) -> Iterator[Block]:
                 above |= {(number + n, len(cells)): text for n in range(1, _span(cell, "rowspan"))}
                 cells += [text] * _span(cell, "colspan")
         rows.append(cells)
-    if len(rows) == 1:  # a box round some text
+    if len(rows) == 1:  # a table with one row is only a box around some text
         yield from (Block(Kind.PARAGRAPH, text) for text in dict.fromkeys(rows[0]))
     yield from (row(rows[0], cells) for cells in rows[1:])
 

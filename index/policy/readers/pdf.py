@@ -1,4 +1,4 @@
-"""A PDF's lines and tables, without its running headers and footers."""
+"""Reads a PDF's lines and tables, leaving out its running headers and footers."""
 
 import io
 import re
@@ -13,7 +13,7 @@ from pdfplumber.page import Page
 from index.policy.blocks import MINOR, Block, row, tidy
 from index.policy.readers.lines import Line, assemble
 
-EDGE = 0.11  # of a page's height, at its top and bottom
+EDGE = 0.11  # the fraction of a page's height, at top and bottom, that may hold a header or footer
 INDENT_POINTS = 9
 _PAGE_NUMBER = re.compile(r"\W*(?:page )?#(?: ?(?:of|/) ?#)?\W*")
 
@@ -36,7 +36,7 @@ class _Printed:
 
 
 def read_pdf(content: bytes) -> tuple[list[Block], list[int]]:
-    """The blocks, and the pages that are pictures with no text."""
+    """Return the PDF's blocks, and the numbers of the pages that are images with no body text."""
     printed: list[_Printed] = []
     scanned = []
     with pdfplumber.open(io.BytesIO(content)) as document:
@@ -46,7 +46,7 @@ def read_pdf(content: bytes) -> tuple[list[Block], list[int]]:
             if page.images and all(one.at_edge for one in found):
                 scanned.append(page.page_number)
             printed += found
-            page.close()  # or its characters stay in memory
+            page.close()  # otherwise its characters stay in memory
     repeats = Counter(one.pattern for one in printed if one.at_edge)
     body = [
         one
@@ -59,7 +59,7 @@ def read_pdf(content: bytes) -> tuple[list[Block], list[int]]:
 
 def _printed(page: Page) -> Iterator[_Printed]:
     number, outside = page.page_number, page
-    # A table may be ruled only downwards, with a stroke for each row.
+    # A table may have only vertical borders, drawn row by row, so their ends mark the rows.
     ends = sorted({edge[end] for edge in page.vertical_edges for end in ("top", "bottom")})
     for table in page.find_tables({"explicit_horizontal_lines": ends}):
         rows = tuple([(cell or "") for cell in cells] for cells in table.extract())
