@@ -1,4 +1,4 @@
-"""`quandary serve` in a process of its own, against the stand-in."""
+"""`quandary serve` in a process of its own, against the fake Slack."""
 
 import os
 import socket

@@ -1,4 +1,4 @@
-"""The chains, put together as the conversation's counsel."""
+"""The chains, assembled behind the `Adviser` interface that the bot uses."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace

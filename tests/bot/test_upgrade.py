@@ -6,13 +6,15 @@ import sqlite3
 import time
 from contextlib import closing
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from pydantic import TypeAdapter
 
 from bot.conversation.case import Case
 from bot.screens.notices import Label, Notice
-from bot.services.cases import DAY
+from bot.services import retention
+from bot.services.cases import DAY, CaseService
 from bot.settings import Settings
 from bot.store import cases
 from bot.store.database import PADDING, Database
@@ -85,12 +87,16 @@ def test_a_category_becomes_a_code_and_the_same_words_from_an_asker_do_not(old):
     assert [one.category for case in loaded.values() for one in case.reviews] == ["crime"]
 
 
-def test_an_unreadable_case_stops_neither_start_up_nor_the_expiry_of_others(bot, old):
+def test_an_unreadable_case_does_not_keep_the_others_from_expiring(old, caplog):
     sql(old, "UPDATE cases SET body = '{}' WHERE id = 'unanswered'")
     [(asked_at,)] = sql(old, "SELECT max(asked_at) FROM cases")
-    bot.skew = asked_at + 31 * DAY - time.time()
-    bot.start(home=old)
+    settings = Settings(home=old)
+    with closing(Database.from_settings(settings)) as database:
+        retention.sweep(CaseService(settings, database, Mock(), lambda: asked_at + 31 * DAY))
     assert sql(old, "SELECT id FROM cases WHERE deleted_at IS NULL") == [("unanswered",)]
+    assert [record.case for record in caplog.records if record.levelname == "ERROR"] == [
+        "unanswered"
+    ]
 
 
 def test_its_queued_question_does_not_go_to_a_host_that_was_set_since(bot, slack, models, old):
