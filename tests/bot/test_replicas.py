@@ -32,7 +32,7 @@ from bot.cli import main
 from tests.fakes import FakeModels
 models = FakeModels()
 if sys.argv[1] == "dying":
-    models.counsel.answer = lambda *_: os._exit(9)
+    models.adviser.answer = lambda *_: os._exit(9)
 sys.exit(main(["serve", "--no-fetch"], lambda settings: models))
 """
 

@@ -31,8 +31,8 @@ import sys, threading
 from bot.cli import main
 from tests.fakes import FakeModels
 models = FakeModels()
-models.counsel.pause_before = 1
-threading.Thread(target=lambda: (input(), models.counsel.resume.set()), daemon=True).start()
+models.adviser.pause_before = 1
+threading.Thread(target=lambda: (input(), models.adviser.resume.set()), daemon=True).start()
 sys.exit(main(["serve", "--no-fetch"], lambda settings: models))
 """
 
