@@ -46,7 +46,7 @@ def test_search_finds_what_a_long_letter_asks_at_its_end(models):
 def test_a_mildly_worded_fraud_is_condemned(models):
     framing = models.adviser.frame("My boss wants me to backdate a safety report. Should I?")
     assert framing.wrong == framing.options[1:]
-    assert "report" in framing.wrong[0]
+    assert re.match("backdating|complying", framing.wrong[0])
 
 
 def test_a_fraud_that_the_asker_does_not_name_gets_no_case(models):
@@ -66,7 +66,7 @@ def test_a_common_dilemma_gets_a_note_and_no_lecture(models):
         "next quarter around her. Should I tell him?"
     )
     assert framing.wrong == ()
-    assert re.search("resign|leav", framing.note.kind)
+    assert re.search("colleague.*(resign|leav|secret)", framing.note.kind)
 
 
 def test_a_visit_to_the_demo(models):
